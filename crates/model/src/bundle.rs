@@ -1,0 +1,144 @@
+//! A plugin's schema and the resolved definition, stored so that one kind loads without the rest.
+//!
+//! Format 1: the line `jetbridge-bundle 1`, one line of JSON for the index, then each kind's
+//! gzipped JSON in the order of the index.
+
+use std::{
+    io::{Read, Write},
+    sync::{Arc, OnceLock},
+};
+
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use jetbridge_value::ResourceSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Kind, Names, Provider, Rules};
+
+const MAGIC: &str = "jetbridge-bundle ";
+const FORMAT: &str = "1";
+const MAX_KIND_BYTES: u64 = 256 << 20;
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum BundleError {
+    #[error("not a jetbridge bundle; `jetbridge generate` writes one")]
+    NotABundle,
+    #[error("the bundle has format {0}, and this release reads format {FORMAT}; upgrade jetbridge")]
+    NewerFormat(String),
+    #[error("the bundle is damaged ({0}); generate it again")]
+    Damaged(String),
+}
+
+fn damaged(error: impl ToString) -> BundleError {
+    BundleError::Damaged(error.to_string())
+}
+
+pub struct Bundle {
+    pub provider: Provider,
+    entries: Vec<Entry>,
+}
+
+/// One kind of a bundle, unpacked on first use.
+pub struct Entry {
+    pub type_name: String,
+    pub names: Names,
+    packed: Box<[u8]>,
+    loaded: OnceLock<Result<Arc<Kind>, BundleError>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Index {
+    provider: Provider,
+    /// Type name, names and packed length.
+    kinds: Vec<(String, Names, usize)>,
+}
+
+impl Entry {
+    pub fn pack(
+        type_name: &str,
+        schema: &ResourceSchema,
+        rules: &Rules,
+    ) -> Result<Self, BundleError> {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder
+            .write_all(&serde_json::to_vec(&(schema, rules)).map_err(damaged)?)
+            .map_err(damaged)?;
+        let packed = encoder.finish().map_err(damaged)?.into();
+        Ok(Self {
+            type_name: type_name.to_owned(),
+            names: rules.names.clone(),
+            packed,
+            loaded: OnceLock::new(),
+        })
+    }
+
+    /// Unpacks the kind and keeps it.
+    pub fn kind(&self) -> Result<Arc<Kind>, BundleError> {
+        self.loaded.get_or_init(|| self.unpack().map(Arc::new)).clone()
+    }
+
+    /// Unpacks the kind without keeping it.
+    pub fn unpack(&self) -> Result<Kind, BundleError> {
+        let mut json = Vec::new();
+        GzDecoder::new(&*self.packed)
+            .take(MAX_KIND_BYTES)
+            .read_to_end(&mut json)
+            .map_err(damaged)?;
+        let (schema, rules) = serde_json::from_slice(&json).map_err(damaged)?;
+        Ok(Kind::new(&self.type_name, schema, rules))
+    }
+}
+
+impl Bundle {
+    pub fn new(provider: Provider, entries: Vec<Entry>) -> Self {
+        Self { provider, entries }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&Entry) -> bool) {
+        self.entries.retain(keep);
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>, BundleError> {
+        let kinds = self
+            .entries
+            .iter()
+            .map(|entry| (entry.type_name.clone(), entry.names.clone(), entry.packed.len()));
+        let index = serde_json::to_string(&Index {
+            provider: self.provider.clone(),
+            kinds: kinds.collect(),
+        });
+        let mut bytes = format!("{MAGIC}{FORMAT}\n{}\n", index.map_err(damaged)?).into_bytes();
+        self.entries.iter().for_each(|entry| bytes.extend(&entry.packed));
+        Ok(bytes)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, BundleError> {
+        let mut parts = bytes
+            .strip_prefix(MAGIC.as_bytes())
+            .ok_or(BundleError::NotABundle)?
+            .splitn(3, |b| *b == b'\n');
+        let (Some(format), Some(index), Some(mut rest)) =
+            (parts.next(), parts.next(), parts.next())
+        else {
+            return Err(damaged("it ends too early"));
+        };
+        if format != FORMAT.as_bytes() {
+            return Err(BundleError::NewerFormat(
+                String::from_utf8_lossy(format).chars().take(10).collect(),
+            ));
+        }
+        let index: Index = serde_json::from_slice(index).map_err(damaged)?;
+        let entry = |(type_name, names, length): (String, Names, usize)| {
+            let packed =
+                rest.split_off(..length).ok_or_else(|| damaged("it ends too early"))?.into();
+            Ok(Entry { type_name, names, packed, loaded: OnceLock::new() })
+        };
+        Ok(Self {
+            entries: index.kinds.into_iter().map(entry).collect::<Result<_, _>>()?,
+            provider: index.provider,
+        })
+    }
+}

@@ -1,0 +1,105 @@
+use jetbridge_value::{Block, Path, ResourceSchema, Shape, Type, Value};
+use sha2::{Digest, Sha256};
+
+use crate::{EXTERNAL_NAME, Facts, Object, Rules, Template};
+
+/// One Terraform resource type as a Kubernetes kind.
+#[derive(Debug)]
+pub struct Kind {
+    pub type_name: String,
+    pub schema: ResourceSchema,
+    pub rules: Rules,
+    pub layout: Object,
+    pub state_type: Type,
+}
+
+impl Kind {
+    pub fn new(type_name: &str, mut schema: ResourceSchema, mut rules: Rules) -> Self {
+        for path in &rules.fields.secret {
+            mark_sensitive(&mut schema.block, path);
+        }
+        rules.fields.omitted.extend(rules.external_name.argument.clone());
+        let layout = Object::new(&schema.block, &rules.fields);
+        Self {
+            type_name: type_name.to_owned(),
+            state_type: schema.block.implied_type(),
+            schema,
+            rules,
+            layout,
+        }
+    }
+
+    pub fn block(&self) -> &Block {
+        &self.schema.block
+    }
+
+    /// Changes with the shape of the state, which plugins alter without raising the schema version.
+    pub fn shape_digest(&self) -> String {
+        hex::encode(&Sha256::digest(serde_json::to_vec(&self.state_type).unwrap_or_default())[..8])
+    }
+
+    /// A Terraform path as the manifest spells it.
+    pub fn spell(&self, path: &Path) -> String {
+        match path.root() {
+            Some(root) if self.rules.external_name.argument.as_deref() == Some(root) => {
+                "metadata.annotations[crossplane.io/external-name]".to_owned()
+            }
+            Some(root) if self.layout.property(root).is_some_and(|property| !property.in_spec) => {
+                self.layout.spell("status.atProvider", path)
+            }
+            _ => self.layout.spell("spec.forProvider", path),
+        }
+    }
+
+    /// Looks up template placeholders in an object, the provider's facts and the external name.
+    pub fn placeholders<'a>(
+        object: &'a Value,
+        facts: &'a Facts,
+        external_name: Option<&'a str>,
+    ) -> impl Fn(&str) -> Option<String> + 'a {
+        move |placeholder| match placeholder.strip_prefix("provider.") {
+            Some("region") if object.get("region").as_str().is_some() => {
+                object.get("region").to_text()
+            }
+            Some(fact) => facts.get(fact).cloned(),
+            None if placeholder == EXTERNAL_NAME => external_name.map(str::to_owned),
+            None => object.at(&Path::parse(placeholder)).to_text(),
+        }
+    }
+
+    /// The external name of the object that `state` describes. Never one made from a secret.
+    pub fn external_name_of(&self, state: &Value, facts: &Facts) -> Option<String> {
+        let rule = &self.rules.external_name;
+        let state = self
+            .block()
+            .rebuild(state, &|field, value| if field.is_secret() { Value::Null } else { value });
+        let value_of = Self::placeholders(&state, facts, None);
+        if let Some(template) = &rule.from_state {
+            return template.render(&value_of).ok();
+        }
+        let inverted = |template: &Option<Template>, text: String| {
+            template
+                .as_ref()
+                .and_then(|template| template.extract(EXTERNAL_NAME, &text, &value_of))
+                .unwrap_or(text)
+        };
+        let named = rule.argument.as_ref().and_then(|argument| state.get(argument).to_text());
+        let name = match named.filter(|name| !name.is_empty()) {
+            Some(name) => inverted(&rule.argument_value, name),
+            None => inverted(&rule.id, state.get("id").to_text()?),
+        };
+        (!name.is_empty()).then_some(name)
+    }
+}
+
+/// Inside a plain object type there is no flag to set, so the whole attribute takes it.
+fn mark_sensitive(block: &mut Block, path: &str) {
+    let (first, rest) = path.split_once('.').unwrap_or((path, ""));
+    let Some(field) = block.fields.get_mut(first) else { return };
+    match &mut field.shape {
+        Shape::Attributes(nested) | Shape::Blocks(nested) if !rest.is_empty() => {
+            mark_sensitive(&mut nested.block, rest)
+        }
+        _ => field.sensitive = true,
+    }
+}

@@ -1,0 +1,30 @@
+//! How Terraform resources appear in Kubernetes: names, field shapes, the mapping in both
+//! directions, and the hook trait.
+//!
+//! Generator and controller both work from a [`Kind`], so a CRD and its mapping cannot disagree.
+//! Nothing here does I/O. This crate is internal to jetbridge: the stable surface is what the
+//! `jetbridge` crate re-exports.
+
+mod bundle;
+mod error;
+mod hook;
+mod kind;
+mod layout;
+pub mod manifest;
+mod provider;
+mod rules;
+mod secrets;
+mod template;
+
+pub use bundle::{Bundle, BundleError, Entry};
+pub use error::FieldError;
+pub use hook::{DiffHook, HookInput, Hooks};
+pub use kind::Kind;
+pub use layout::{Extra, Form, Object, Property, SecretForm, camel_case};
+pub use provider::{ACCOUNT, ConfigFormat, ConfigRequest, Facts, Probe, Provider, Scope, Settings};
+pub use rules::{
+    DiffRule, ExternalName, FieldRules, GeneratedSecret, LifecycleRules, Names, Reference, Region,
+    Rules,
+};
+pub use secrets::{SecretName, SecretRef, Secrets};
+pub use template::{EXTERNAL_NAME, Template};

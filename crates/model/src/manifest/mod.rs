@@ -1,0 +1,9 @@
+//! The mapping between a manifest's JSON and Terraform values.
+
+mod read;
+mod visit;
+mod write;
+
+pub use read::{Reader, Source};
+pub use visit::{Holder, Place, secret_refs, secret_values, visit};
+pub use write::{Section, form_to_json, to_json};
