@@ -1,1 +1,33 @@
+//! Runs unmodified Terraform provider binaries and speaks protocols 5 and 6 to them behind one API.
+//!
+//! ```text
+//! Pool ──lease──▶ Plugin (calls) ──▶ Process (handshake, logs, exit) ──▶ unix socket
+//! ```
+//!
+//! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
 
+mod client;
+mod error;
+mod handshake;
+mod pool;
+mod process;
+mod schema;
+mod spawn;
+mod wire;
+
+use std::path::Path;
+
+pub use client::{Plugin, ResourceType};
+pub use error::Error;
+use jetbridge_value::PluginSchema;
+pub use pool::{Lease, Pool, PoolLimits};
+pub use process::Launch;
+
+/// Asks a process of its own for the schema, which doubles a plugin's memory for good.
+pub async fn fetch_schema(path: &Path) -> Result<PluginSchema, Error> {
+    let plugin =
+        Plugin::start(&Launch { path: path.to_owned(), environment: Default::default() }).await?;
+    let schema = plugin.schema().await;
+    plugin.shut_down().await;
+    schema
+}

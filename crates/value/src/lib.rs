@@ -7,6 +7,7 @@
 pub mod arbitrary;
 mod diff;
 mod error;
+mod exchange;
 pub mod json;
 pub mod msgpack;
 mod number;
@@ -18,6 +19,7 @@ mod value;
 
 pub use diff::{Change, diff};
 pub use error::ValueError;
+pub use exchange::{Applied, Diagnostic, Instance, Planned};
 pub use number::Number;
 pub use path::{Path, Step};
 pub use propose::proposed_state;

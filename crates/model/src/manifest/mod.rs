@@ -5,5 +5,5 @@ mod visit;
 mod write;
 
 pub use read::{Reader, Source};
-pub use visit::{Holder, Place, secret_refs, secret_values, visit};
+pub use visit::{Holder, Place, first_set, secret_refs, secret_values, visit};
 pub use write::{Section, form_to_json, to_json};

@@ -128,3 +128,19 @@ pub fn secret_values(block: &jetbridge_value::Block, object: &Value) -> Vec<(Pat
     });
     values
 }
+
+/// The first of `patterns`, dotted paths without positions, at which a Terraform object has a value.
+pub fn first_set(
+    block: &jetbridge_value::Block,
+    object: &Value,
+    patterns: &std::collections::BTreeSet<String>,
+) -> Option<Path> {
+    let mut found = None;
+    block.walk(object, &mut |path, _, value| {
+        if found.is_none() && !value.is_zero() {
+            found = patterns.iter().find_map(|pattern| path.prefix_matching(pattern));
+        }
+        found.is_none() && !patterns.is_empty()
+    });
+    found
+}
