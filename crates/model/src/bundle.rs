@@ -115,6 +115,11 @@ impl Bundle {
         Ok(bytes)
     }
 
+    /// Whether `bytes` start as a bundle of any format does.
+    pub fn is_bundle(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC.as_bytes())
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BundleError> {
         let mut parts = bytes
             .strip_prefix(MAGIC.as_bytes())

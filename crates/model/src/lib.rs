@@ -6,6 +6,7 @@
 //! `jetbridge` crate re-exports.
 
 mod bundle;
+pub mod definition;
 mod error;
 mod hook;
 mod kind;

@@ -1,0 +1,84 @@
+//! External-name entries, and the templates in them.
+
+use super::{
+    fields::{Fields, Need},
+    mistake::Scope,
+    syntax::{ExternalNameEntry, Text},
+};
+use crate::{EXTERNAL_NAME, ExternalName, Rules, Template};
+
+pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, scope: &mut Scope<'_>) {
+    let mut fits = true;
+    let mut checked = |source: &Option<Text>| {
+        let template = template(source.as_ref()?, false, scope);
+        fits &= template.is_some();
+        template
+    };
+    let rule = ExternalName {
+        argument_value: checked(&entry.argument_value),
+        id: checked(&entry.id),
+        import_id: checked(&entry.import_id),
+        from_state: checked(&entry.from_state),
+        argument: entry.argument.as_ref().and_then(|name| scope.one(name, Need::TopString)),
+        whole_id_prefix: entry.whole_id_prefix.clone(),
+        unverified: entry.unverified,
+    };
+    if let (None, Some(value)) = (&entry.argument, &entry.argument_value) {
+        scope.report(value, "`argumentValue` needs `argument`");
+    }
+    if fits && rule.argument.is_some() == entry.argument.is_some() {
+        rules.external_name = rule;
+    } else if !scope.is_rule {
+        // Written for another release of the plugin. What is left of it may look in the wrong place.
+        rules.external_name = ExternalName { unverified: true, ..rule };
+    }
+}
+
+/// Parses a template whose placeholders all exist.
+pub fn template(source: &Text, allow_secrets: bool, scope: &mut Scope<'_>) -> Option<Template> {
+    let template: Template =
+        source.value.parse().map_err(|problem: String| scope.report(source, problem)).ok()?;
+    let mut fits = true;
+    for placeholder in template.placeholders() {
+        // `id` stands for the Terraform ID even where the type has no such attribute.
+        if [EXTERNAL_NAME, "id"].contains(&placeholder) || placeholder.starts_with("provider.") {
+            continue;
+        }
+        let names: Vec<_> =
+            placeholder.split('.').filter(|step| step.parse::<usize>().is_err()).collect();
+        let spots = scope.select_at(source, &names.join("."), Need::Field);
+        let leaks = !allow_secrets && spots.iter().any(|spot| spot.is_secret);
+        if leaks {
+            scope.report(
+                source,
+                format!("`{placeholder}` is secret, and IDs appear in annotations and messages"),
+            );
+        }
+        fits &= !spots.is_empty() && !leaks;
+    }
+    fits.then_some(template)
+}
+
+/// Adds what follows from the external name and the region.
+pub fn complete(rules: &mut Rules, fields: &Fields<'_>) {
+    let Rules { external_name: rule, fields: field_rules, lifecycle, .. } = rules;
+    let is_argument =
+        |name: &str| fields.get(name).is_some_and(|spot| Need::TopArgument.is_met(spot));
+    if let Some(argument) = &rule.argument {
+        // Terraform's `name_prefix` conflicts with `name`.
+        field_rules
+            .omitted
+            .extend(Some(format!("{argument}_prefix")).filter(|name| is_argument(name)));
+        field_rules.references.remove(argument);
+    }
+    let needed = rule.id.iter().flat_map(Template::required_placeholders);
+    let needed =
+        needed.filter(|name| is_argument(name) && !field_rules.references.contains_key(*name));
+    field_rules.identifiers.extend(needed.map(str::to_owned));
+    field_rules.identifiers.extend(lifecycle.region.iter().map(|region| region.argument.clone()));
+    if fields.get("id").is_none() && *rule == ExternalName::default() {
+        rule.from_state =
+            fields.get("name").filter(|name| !name.is_secret).map(|_| Template::of("name"));
+        rule.unverified = true;
+    }
+}

@@ -1,0 +1,162 @@
+//! Finds a type's fields by the paths that definitions use.
+
+use std::collections::HashMap;
+
+use jetbridge_value::{Block, Nesting, Shape, Type};
+
+use super::suggestion;
+
+/// Every field of one type, at any depth.
+pub struct Fields<'a> {
+    owner: &'a str,
+    by_name: HashMap<&'a str, Vec<Spot>>,
+}
+
+pub struct Spot {
+    pub path: String,
+    pub holds: Holds,
+    pub is_argument: bool,
+    pub is_secret: bool,
+    pub deprecated: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holds {
+    String,
+    Number,
+    /// A list or set of strings or numbers.
+    Scalars,
+    StringMap,
+    /// A list or set of objects.
+    Objects,
+    Other,
+}
+
+/// What a setting asks of the field that it names.
+#[derive(Clone, Copy)]
+pub enum Need {
+    Field,
+    Argument,
+    Objects,
+    Referable,
+    TopArgument,
+    TopString,
+    TopStringMap,
+}
+
+impl Need {
+    pub fn is_met(self, spot: &Spot) -> bool {
+        let top = || spot.is_argument && !spot.path.contains('.');
+        match self {
+            Need::Field => true,
+            Need::Argument => spot.is_argument,
+            Need::Objects => spot.holds == Holds::Objects,
+            Need::Referable => {
+                spot.is_argument
+                    && matches!(spot.holds, Holds::String | Holds::Number | Holds::Scalars)
+            }
+            Need::TopArgument => top(),
+            Need::TopString => top() && spot.holds == Holds::String,
+            Need::TopStringMap => top() && spot.holds == Holds::StringMap,
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Need::Field => "a field",
+            Need::Argument => "an argument",
+            Need::Objects => "a list or set of objects",
+            Need::Referable => "an argument that holds a string, a number or a list of them",
+            Need::TopArgument => "a top-level argument",
+            Need::TopString => "a top-level string argument",
+            Need::TopStringMap => "a top-level argument that holds a map of strings",
+        }
+    }
+}
+
+impl<'a> Fields<'a> {
+    pub fn of(owner: &'a str, block: &'a Block) -> Self {
+        let mut fields = Self { owner, by_name: HashMap::new() };
+        fields.add_block(block, "", true, false);
+        fields
+    }
+
+    /// `a.b` is one field; `**.b` is every `b`, at any depth.
+    pub fn find(&self, path: &str) -> impl Iterator<Item = &Spot> {
+        let named = self.by_name.get(path.rsplit('.').next().unwrap_or_default());
+        named.into_iter().flatten().filter(move |spot| match path.strip_prefix("**.") {
+            Some(end) => {
+                spot.path.strip_suffix(end).is_some_and(|s| s.is_empty() || s.ends_with('.'))
+            }
+            None => spot.path == path,
+        })
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Spot> {
+        self.find(path).next()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.by_name.keys().copied()
+    }
+
+    /// Why `path` gives nothing that meets `need`.
+    pub fn explain(&self, path: &str, need: Need) -> String {
+        if self.get(path).is_some() {
+            return format!("`{path}` of {} is not {}", self.owner, need.noun());
+        }
+        let paths = self.by_name.values().flatten().map(|spot| spot.path.as_str());
+        format!("{} has no field `{path}`{}", self.owner, suggestion(path, paths))
+    }
+
+    fn add_block(&mut self, block: &'a Block, prefix: &str, settable: bool, secret: bool) {
+        for (name, field) in &block.fields {
+            let mut spot = Spot {
+                path: format!("{prefix}{name}"),
+                holds: Holds::Other,
+                is_argument: settable && field.is_argument(),
+                is_secret: secret || field.is_secret(),
+                deprecated: field.deprecated,
+            };
+            match &field.shape {
+                Shape::Typed(ty) => self.add_typed(name, ty, spot),
+                Shape::Attributes(nested) | Shape::Blocks(nested) => {
+                    self.add_block(
+                        &nested.block,
+                        &format!("{}.", spot.path),
+                        spot.is_argument,
+                        spot.is_secret,
+                    );
+                    if matches!(nested.nesting, Nesting::List | Nesting::Set) {
+                        spot.holds = Holds::Objects;
+                    }
+                    self.by_name.entry(name).or_default().push(spot);
+                }
+            }
+        }
+    }
+
+    fn add_typed(&mut self, name: &'a str, ty: &'a Type, spot: Spot) {
+        let mut element = ty;
+        while let Type::List(inner) | Type::Set(inner) | Type::Map(inner) = element {
+            element = inner;
+        }
+        if let Type::Object(attributes) = element {
+            for (name, ty) in attributes {
+                self.add_typed(name, ty, Spot { path: format!("{}.{name}", spot.path), ..spot });
+            }
+        }
+        let holds = match ty {
+            Type::String => Holds::String,
+            Type::Number => Holds::Number,
+            Type::Map(inner) if **inner == Type::String => Holds::StringMap,
+            Type::List(inner) | Type::Set(inner) => match **inner {
+                Type::String | Type::Number => Holds::Scalars,
+                Type::Object(_) => Holds::Objects,
+                _ => Holds::Other,
+            },
+            _ => Holds::Other,
+        };
+        self.by_name.entry(name).or_default().push(Spot { holds, ..spot });
+    }
+}

@@ -1,0 +1,124 @@
+//! Definitions: YAML files that say how a plugin's resources appear in Kubernetes.
+//!
+//! ```text
+//! files ──parse──▶ Definition ──resolve, with a plugin's schema──▶ Provider + one Rules a type
+//! ```
+//!
+//! Every section maps a type to a setting. A key with `*` is a rule, which applies wherever it
+//! fits. A key without is an exception, which comes later and has to fit. docs/definitions.md is
+//! the reference.
+
+mod apply;
+mod external_name;
+mod fields;
+mod mistake;
+mod naming;
+mod references;
+mod syntax;
+
+use std::collections::BTreeMap;
+
+use jetbridge_value::PluginSchema;
+
+use self::{
+    apply::{Draft, Resolver},
+    fields::Fields,
+    mistake::Findings,
+    syntax::{File, ProviderSection},
+};
+pub use self::{
+    mistake::{Mistake, suggestion},
+    naming::common_prefix,
+};
+use crate::{FieldRules, Provider, Rules};
+
+#[derive(Debug)]
+pub struct Definition {
+    /// The defaults, then files without a group, then the rest.
+    files: Vec<File>,
+}
+
+#[derive(Debug)]
+pub struct Resolved {
+    /// Without data sources, which are the business of its configuration format.
+    pub provider: Provider,
+    pub rules: BTreeMap<String, Rules>,
+    /// The entries that do not fit this plugin, and were left out.
+    pub mistakes: Vec<Mistake>,
+}
+
+impl Definition {
+    /// Reads `(file name, text)` pairs. With none, the defaults serve any plugin.
+    pub fn parse<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Mistake> {
+        let mut files: Vec<File> = files
+            .into_iter()
+            .map(|(name, text)| File::parse(name, text))
+            .collect::<Result<_, _>>()?;
+        files.sort_by(|a, b| (a.group.is_some(), &a.name).cmp(&(b.group.is_some(), &b.name)));
+        let mut providers = files.iter().filter_map(|file| Some((file, file.provider.as_ref()?)));
+        if let (Some((first, _)), Some((file, section))) = (providers.next(), providers.next()) {
+            let problem = format!("{} already has a `provider` section; keep one", first.name);
+            return Err(file.mistake(&section.name, problem));
+        }
+        let defaults = File::parse("the defaults", include_str!("defaults.yaml"))?;
+        files.insert(0, File { is_defaults: true, ..defaults });
+        Ok(Self { files })
+    }
+
+    /// What the names of the plugin's types start with, if the definition says so.
+    pub fn type_prefix(&self) -> Option<&str> {
+        Some(&self.provider()?.1.type_prefix.as_ref()?.value)
+    }
+
+    /// A mistake at the line that names the configuration format.
+    pub fn config_format_mistake(&self, problem: String) -> Option<Mistake> {
+        let (file, section) = self.provider()?;
+        Some(file.mistake(section.config_format.as_ref()?, problem))
+    }
+
+    pub fn resolve(&self, schema: &PluginSchema) -> Resolved {
+        let mut findings = Findings::default();
+        let prefix = self.type_prefix().map_or_else(|| common_prefix(schema), str::to_owned);
+        let provider = self.describe(schema, &prefix, &mut findings);
+        let section = self.provider().map(|(_, section)| section);
+        let mut names = naming::assign(&self.files, section, &prefix, schema, &mut findings);
+        let drafts = schema.resources.iter().map(|(type_name, resource)| {
+            let names = names.remove(type_name.as_str()).unwrap_or_default();
+            let rules = Rules { names, ..Rules::default() };
+            (type_name.as_str(), Draft { fields: Fields::of(type_name, &resource.block), rules })
+        });
+        let resolver = Resolver { files: &self.files, drafts: drafts.collect(), findings };
+        let (rules, mistakes) = resolver.finish();
+        Resolved { provider, rules, mistakes }
+    }
+
+    fn provider(&self) -> Option<(&File, &ProviderSection)> {
+        self.files.iter().find_map(|file| Some((file, file.provider.as_ref()?)))
+    }
+
+    fn describe(&self, schema: &PluginSchema, prefix: &str, findings: &mut Findings) -> Provider {
+        let section = self.provider().map(|(_, section)| section);
+        let name = section.map_or_else(|| naming::short_name(prefix), |s| s.name.value.clone());
+        let given = |pick: fn(&ProviderSection) -> &Option<syntax::Text>| {
+            Some(pick(section?).as_ref()?.value.clone())
+        };
+        let cluster_domain = given(|s| &s.domain).unwrap_or_else(|| format!("{name}.jetbridge.io"));
+        let mut config_rules = FieldRules::default();
+        if let Some((file, section)) = self.provider() {
+            let fields = Fields::of("the provider block", &schema.provider);
+            let mut scope = findings.scope(file, &fields, false);
+            apply::field_rules(&section.config, &mut config_rules, &mut scope);
+        }
+        Provider {
+            namespaced_domain: given(|s| &s.namespaced_domain)
+                .unwrap_or_else(|| cluster_domain.replacen('.', ".m.", 1)),
+            cluster_domain,
+            name,
+            config_format: given(|s| &s.config_format),
+            config: schema.provider.clone(),
+            config_rules,
+            provider_meta: schema.provider_meta.clone(),
+            ..Provider::default()
+        }
+    }
+}
