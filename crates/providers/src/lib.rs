@@ -4,8 +4,10 @@
 
 mod aws;
 mod azure;
+mod definitions;
 mod formats;
 mod generic;
 mod spec;
 
+pub use definitions::{definition_files, definition_names};
 pub use formats::{config_format, hooks};

@@ -1,0 +1,4 @@
+group: appfabric
+
+kinds:
+  aws_appfabric_*: "*"

@@ -1,0 +1,4 @@
+group: auditmanager
+
+kinds:
+  aws_auditmanager_*: "*"

@@ -1,0 +1,4 @@
+group: bcmdataexports
+
+kinds:
+  aws_bcmdataexports_*: "*"

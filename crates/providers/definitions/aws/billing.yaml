@@ -1,0 +1,9 @@
+group: billing
+
+kinds:
+  aws_billing_*: "*"
+
+externalNames:
+  aws_billing_view:
+    fromState: "{arn}"
+    unverified: true

@@ -1,0 +1,4 @@
+group: ce
+
+kinds:
+  aws_ce_*: "*"

@@ -1,0 +1,4 @@
+group: chimesdkmediapipelines
+
+kinds:
+  aws_chimesdkmediapipelines_*: "*"

@@ -1,0 +1,4 @@
+group: chimesdkvoice
+
+kinds:
+  aws_chimesdkvoice_*: "*"

@@ -1,0 +1,4 @@
+group: cleanrooms
+
+kinds:
+  aws_cleanrooms_*: "*"

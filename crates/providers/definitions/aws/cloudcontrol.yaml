@@ -1,0 +1,4 @@
+group: cloudcontrol
+
+kinds:
+  aws_cloudcontrolapi_resource: Resource

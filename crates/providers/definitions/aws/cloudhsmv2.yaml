@@ -1,0 +1,4 @@
+group: cloudhsmv2
+
+kinds:
+  aws_cloudhsm_v2_*: "*"

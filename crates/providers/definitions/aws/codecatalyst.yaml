@@ -1,0 +1,4 @@
+group: codecatalyst
+
+kinds:
+  aws_codecatalyst_*: "*"

@@ -1,0 +1,4 @@
+group: codeconnections
+
+kinds:
+  aws_codeconnections_*: "*"

@@ -1,0 +1,4 @@
+group: codegurureviewer
+
+kinds:
+  aws_codegurureviewer_*: "*"

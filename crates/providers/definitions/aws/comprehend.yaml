@@ -1,0 +1,4 @@
+group: comprehend
+
+kinds:
+  aws_comprehend_*: "*"

@@ -1,0 +1,4 @@
+group: computeoptimizer
+
+kinds:
+  aws_computeoptimizer_*: "*"

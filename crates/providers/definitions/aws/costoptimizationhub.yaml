@@ -1,0 +1,4 @@
+group: costoptimizationhub
+
+kinds:
+  aws_costoptimizationhub_*: "*"

@@ -1,0 +1,4 @@
+group: customerprofiles
+
+kinds:
+  aws_customerprofiles_*: "*"

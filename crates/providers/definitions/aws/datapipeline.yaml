@@ -1,0 +1,4 @@
+group: datapipeline
+
+kinds:
+  aws_datapipeline_*: "*"

@@ -1,0 +1,4 @@
+group: devopsguru
+
+kinds:
+  aws_devopsguru_*: "*"

@@ -1,0 +1,4 @@
+group: docdbelastic
+
+kinds:
+  aws_docdbelastic_*: "*"

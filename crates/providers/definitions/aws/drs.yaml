@@ -1,0 +1,4 @@
+group: drs
+
+kinds:
+  aws_drs_*: "*"

@@ -1,0 +1,7 @@
+group: emr
+
+kinds:
+  aws_emr_*: "*"
+
+externalNames:
+  aws_emr_security_configuration: {argument: name}

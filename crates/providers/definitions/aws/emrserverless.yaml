@@ -1,0 +1,7 @@
+group: emrserverless
+
+kinds:
+  aws_emrserverless_application: Application
+
+versions:
+  aws_emrserverless_application: {cluster: v1beta2}

@@ -1,0 +1,4 @@
+group: finspace
+
+kinds:
+  aws_finspace_*: "*"

@@ -1,0 +1,4 @@
+group: fms
+
+kinds:
+  aws_fms_*: "*"

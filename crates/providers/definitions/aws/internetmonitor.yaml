@@ -1,0 +1,4 @@
+group: internetmonitor
+
+kinds:
+  aws_internetmonitor_*: "*"

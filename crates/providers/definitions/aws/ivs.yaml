@@ -1,0 +1,7 @@
+group: ivs
+
+kinds:
+  aws_ivs_*: "*"
+
+versions:
+  aws_ivs_recording_configuration: {cluster: v1beta2}

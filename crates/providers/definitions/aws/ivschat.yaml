@@ -1,0 +1,4 @@
+group: ivschat
+
+kinds:
+  aws_ivschat_*: "*"

@@ -1,0 +1,4 @@
+group: lexv2models
+
+kinds:
+  aws_lexv2models_*: "*"

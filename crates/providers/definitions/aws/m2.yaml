@@ -1,0 +1,4 @@
+group: m2
+
+kinds:
+  aws_m2_*: "*"

@@ -1,0 +1,4 @@
+group: mediapackage
+
+kinds:
+  aws_media_package_channel: Channel

@@ -1,0 +1,4 @@
+group: neptunegraph
+
+kinds:
+  aws_neptunegraph_*: "*"

@@ -1,0 +1,4 @@
+group: oam
+
+kinds:
+  aws_oam_*: "*"

@@ -1,0 +1,4 @@
+group: odb
+
+kinds:
+  aws_odb_*: "*"

@@ -1,0 +1,4 @@
+group: paymentcryptography
+
+kinds:
+  aws_paymentcryptography_*: "*"

@@ -1,0 +1,4 @@
+group: pinpointsmsvoicev2
+
+kinds:
+  aws_pinpointsmsvoicev2_*: "*"

@@ -1,0 +1,4 @@
+group: qbusiness
+
+kinds:
+  aws_qbusiness_*: "*"

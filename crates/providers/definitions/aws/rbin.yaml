@@ -1,0 +1,4 @@
+group: rbin
+
+kinds:
+  aws_rbin_*: "*"

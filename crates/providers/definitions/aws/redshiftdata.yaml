@@ -1,0 +1,4 @@
+group: redshiftdata
+
+kinds:
+  aws_redshiftdata_*: "*"

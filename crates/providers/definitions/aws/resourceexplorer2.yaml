@@ -1,0 +1,4 @@
+group: resourceexplorer2
+
+kinds:
+  aws_resourceexplorer2_*: "*"

@@ -1,0 +1,9 @@
+group: route53domains
+
+kinds:
+  aws_route53domains_*: "*"
+
+externalNames:
+  aws_route53domains_domain:
+    fromState: "{domain_name}"
+    unverified: true

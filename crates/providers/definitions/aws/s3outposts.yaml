@@ -1,0 +1,4 @@
+group: s3outposts
+
+kinds:
+  aws_s3outposts_*: "*"

@@ -1,0 +1,4 @@
+group: securitylake
+
+kinds:
+  aws_securitylake_*: "*"

@@ -1,0 +1,4 @@
+group: serverlessrepo
+
+kinds:
+  aws_serverlessapplicationrepository_cloudformation_stack: CloudFormationStack

@@ -1,0 +1,4 @@
+group: servicequotas
+
+kinds:
+  aws_servicequotas_*: "*"

@@ -1,0 +1,4 @@
+group: shield
+
+kinds:
+  aws_shield_*: "*"

@@ -1,0 +1,4 @@
+group: ssmcontacts
+
+kinds:
+  aws_ssmcontacts_*: "*"

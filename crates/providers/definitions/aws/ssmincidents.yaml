@@ -1,0 +1,4 @@
+group: ssmincidents
+
+kinds:
+  aws_ssmincidents_*: "*"

@@ -1,0 +1,4 @@
+group: storagegateway
+
+kinds:
+  aws_storagegateway_*: "*"

@@ -1,0 +1,4 @@
+group: verifiedpermissions
+
+kinds:
+  aws_verifiedpermissions_*: "*"

@@ -1,0 +1,4 @@
+group: vpc
+
+kinds:
+  aws_vpc_network_performance_metric_subscription: NetworkPerformanceMetricSubscription

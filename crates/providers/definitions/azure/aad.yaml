@@ -1,0 +1,4 @@
+group: aad
+
+kinds:
+  azurerm_active_directory_*: "*"

@@ -1,0 +1,4 @@
+group: aadb2c
+
+kinds:
+  azurerm_aadb2c_*: "*"

@@ -1,0 +1,4 @@
+group: advisor
+
+kinds:
+  azurerm_advisor_*: "*"

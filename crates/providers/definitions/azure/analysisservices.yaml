@@ -1,0 +1,4 @@
+group: analysisservices
+
+kinds:
+  azurerm_analysis_services_server: Server

@@ -1,0 +1,4 @@
+group: automanage
+
+kinds:
+  azurerm_automanage_*: "*"

@@ -1,0 +1,4 @@
+group: batch
+
+kinds:
+  azurerm_batch_*: "*"

@@ -1,0 +1,4 @@
+group: billing
+
+kinds:
+  azurerm_billing_*: "*"

@@ -1,0 +1,4 @@
+group: blueprint
+
+kinds:
+  azurerm_blueprint_*: "*"

@@ -1,0 +1,4 @@
+group: chaos
+
+kinds:
+  azurerm_chaos_studio_*: "*"

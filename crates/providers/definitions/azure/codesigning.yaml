@@ -1,0 +1,4 @@
+group: codesigning
+
+kinds:
+  azurerm_trusted_signing_*: "*"

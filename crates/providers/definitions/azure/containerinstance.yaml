@@ -1,0 +1,4 @@
+group: containerinstance
+
+kinds:
+  azurerm_container_group: Group

@@ -1,0 +1,4 @@
+group: datadog
+
+kinds:
+  azurerm_datadog_*: "*"

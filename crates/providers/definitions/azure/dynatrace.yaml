@@ -1,0 +1,4 @@
+group: dynatrace
+
+kinds:
+  azurerm_dynatrace_*: "*"

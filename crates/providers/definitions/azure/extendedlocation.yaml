@@ -1,0 +1,5 @@
+group: extendedlocation
+
+kinds:
+  azurerm_extended_location_*: "*"
+  azurerm_extended_custom_location: ExtendedCustomLocation

@@ -1,0 +1,4 @@
+group: fabric
+
+kinds:
+  azurerm_fabric_*: "*"

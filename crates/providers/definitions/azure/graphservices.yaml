@@ -1,0 +1,4 @@
+group: graphservices
+
+kinds:
+  azurerm_graph_services_*: "*"

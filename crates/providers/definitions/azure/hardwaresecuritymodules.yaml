@@ -1,0 +1,4 @@
+group: hardwaresecuritymodules
+
+kinds:
+  azurerm_dedicated_hardware_security_module: DedicatedHSM

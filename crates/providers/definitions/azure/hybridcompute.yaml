@@ -1,0 +1,4 @@
+group: hybridcompute
+
+kinds:
+  azurerm_arc_*: "*"

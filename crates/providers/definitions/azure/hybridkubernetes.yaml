@@ -1,0 +1,4 @@
+group: hybridkubernetes
+
+kinds:
+  azurerm_arc_kubernetes_*: "*"

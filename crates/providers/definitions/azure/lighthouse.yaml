@@ -1,0 +1,4 @@
+group: lighthouse
+
+kinds:
+  azurerm_lighthouse_*: "*"

@@ -1,0 +1,4 @@
+group: marketplaceordering
+
+kinds:
+  azurerm_marketplace_*: Marketplace*

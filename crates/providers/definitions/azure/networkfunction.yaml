@@ -1,0 +1,4 @@
+group: networkfunction
+
+kinds:
+  azurerm_network_function_*: "*"

@@ -1,0 +1,4 @@
+group: newrelic
+
+kinds:
+  azurerm_new_relic_*: "*"

@@ -1,0 +1,4 @@
+group: nginx
+
+kinds:
+  azurerm_nginx_*: "*"

@@ -1,0 +1,4 @@
+group: paloalto
+
+kinds:
+  azurerm_palo_alto_*: "*"

@@ -1,0 +1,4 @@
+group: portal
+
+kinds:
+  azurerm_portal_*: "*"

@@ -1,0 +1,4 @@
+group: qumulo
+
+kinds:
+  azurerm_qumulo_*: "*"

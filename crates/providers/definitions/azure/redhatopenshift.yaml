@@ -1,0 +1,4 @@
+group: redhatopenshift
+
+kinds:
+  azurerm_redhat_openshift_*: "*"

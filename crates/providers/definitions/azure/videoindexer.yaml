@@ -1,0 +1,4 @@
+group: videoindexer
+
+kinds:
+  azurerm_video_indexer_*: "*"

@@ -1,0 +1,4 @@
+group: vmware
+
+kinds:
+  azurerm_vmware_*: "*"

@@ -1,0 +1,4 @@
+group: voiceservices
+
+kinds:
+  azurerm_voice_services_*: "*"

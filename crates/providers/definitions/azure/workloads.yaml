@@ -1,0 +1,4 @@
+group: workloads
+
+kinds:
+  azurerm_workloads_*: "*"

@@ -1,0 +1,94 @@
+# Written for hashicorp/google 7.33.0.
+format: 1
+
+provider:
+  name: google
+  typePrefix: google_
+  groupByFirstWord: true
+  acronyms: [ACL, API, CA, DNS, GRPC, HTTP, HTTPS, IAM, IAP, ID, IP, KMS, NAT, SQL, SSH, SSL, TCP, TLS, URL, VM, VPC, VPN]
+  config:
+    # Holds a key, or the path of one.
+    secret: [credentials]
+    localAccess: [credentials]
+
+# Services whose name is more than one word.
+kinds:
+  google_access_context_manager_*: accesscontextmanager/*
+  google_active_directory_*: activedirectory/*
+  google_app_engine_*: appengine/*
+  google_artifact_registry_*: artifactregistry/*
+  google_assured_workloads_*: assuredworkloads/*
+  google_backup_dr_*: backupdr/*
+  google_binary_authorization_*: binaryauthorization/*
+  google_blockchain_node_engine_*: blockchainnodeengine/*
+  google_certificate_manager_*: certificatemanager/*
+  google_cloud_asset_*: cloudasset/*
+  google_cloud_identity_*: cloudidentity/*
+  google_cloud_ids_*: cloudids/*
+  google_cloud_quotas_*: cloudquotas/*
+  google_cloud_run_*: cloudrun/*
+  google_cloud_scheduler_*: cloudscheduler/*
+  google_cloud_security_compliance_*: cloudsecuritycompliance/*
+  google_cloud_tasks_*: cloudtasks/*
+  google_contact_center_insights_*: contactcenterinsights/*
+  google_container_analysis_*: containeranalysis/*
+  google_data_catalog_*: datacatalog/*
+  google_data_fusion_*: datafusion/*
+  google_data_lineage_*: datalineage/*
+  google_data_loss_prevention_*: datalossprevention/*
+  google_database_migration_service_*: databasemigrationservice/*
+  google_deployment_manager_*: deploymentmanager/*
+  google_developer_connect_*: developerconnect/*
+  google_discovery_engine_*: discoveryengine/*
+  google_document_ai_*: documentai/*
+  google_essential_contacts_*: essentialcontacts/*
+  google_gke_backup_*: gkebackup/*
+  google_gke_hub_*: gkehub/*
+  google_identity_platform_*: identityplatform/*
+  google_integration_connectors_*: integrationconnectors/*
+  google_managed_kafka_*: managedkafka/*
+  google_migration_center_*: migrationcenter/*
+  google_ml_engine_*: mlengine/*
+  google_model_armor_*: modelarmor/*
+  google_network_connectivity_*: networkconnectivity/*
+  google_network_management_*: networkmanagement/*
+  google_network_security_*: networksecurity/*
+  google_network_services_*: networkservices/*
+  google_oracle_database_*: oracledatabase/*
+  google_os_config_*: osconfig/*
+  google_os_login_*: oslogin/*
+  google_parameter_manager_*: parametermanager/*
+  google_privileged_access_manager_*: privilegedaccessmanager/*
+  google_public_ca_*: publicca/*
+  google_recaptcha_enterprise_*: recaptchaenterprise/*
+  google_resource_manager_*: resourcemanager/*
+  google_secret_manager_*: secretmanager/*
+  google_secure_source_manager_*: securesourcemanager/*
+  google_service_directory_*: servicedirectory/*
+  google_service_networking_*: servicenetworking/*
+  google_site_verification_*: siteverification/*
+  google_vector_search_*: vectorsearch/*
+  google_vertex_ai_*: vertexai/*
+  google_vpc_access_*: vpcaccess/*
+  google_workload_identity_*: workloadidentity/*
+
+  # What belongs to no service.
+  google_folder*: cloudplatform/Folder*
+  google_organization_*: cloudplatform/Organization*
+  google_project*: cloudplatform/Project*
+  google_service_account*: cloudplatform/ServiceAccount*
+  google_org_policy_*: orgpolicy/*
+
+fields:
+  google_storage_bucket_object:
+    localAccess: [source]
+  google_apigee_api:
+    localAccess: [config_bundle]
+  google_apigee_sharedflow:
+    localAccess: [config_bundle]
+  google_apigee_keystores_aliases_pkcs12:
+    localAccess: [file]
+
+lifecycle:
+  "*":
+    deletionArguments: [delete_contents_on_destroy, disable_on_destroy]
