@@ -156,6 +156,11 @@ fn read_definition(given: &str) -> Result<Definition> {
     }
     let file = |path: &PathBuf| Ok((path.display().to_string(), read_text(path)?));
     let files: Vec<_> = paths.iter().map(file).collect::<Result<_>>()?;
+    // It would pass for the defaults, whose API groups are other ones.
+    ensure!(
+        files.iter().any(|(_, text)| !text.trim().is_empty()),
+        "{given} is empty; `jetbridge init` starts a definition"
+    );
     Ok(Definition::parse(files.iter().map(|(name, text)| (name.as_str(), text.as_str())))?)
 }
 

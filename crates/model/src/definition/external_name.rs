@@ -44,6 +44,15 @@ pub fn template(source: &Text, allow_secrets: bool, scope: &mut Scope<'_>) -> Op
         if [EXTERNAL_NAME, "id"].contains(&placeholder) || placeholder.starts_with("provider.") {
             continue;
         }
+        if placeholder.replace('_', "").eq_ignore_ascii_case(EXTERNAL_NAME)
+            && scope.fields.get(placeholder).is_none()
+        {
+            scope.report(
+                source,
+                format!("`{placeholder}` is not a placeholder; did you mean `{EXTERNAL_NAME}`?"),
+            );
+            return None;
+        }
         let names: Vec<_> =
             placeholder.split('.').filter(|step| step.parse::<usize>().is_err()).collect();
         let spots = scope.select_at(source, &names.join("."), Need::Field);

@@ -22,7 +22,7 @@ pub fn suggestion<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>
     candidates
         .into_iter()
         .map(|candidate| (strsim::damerau_levenshtein(&wrong, &plain(candidate)), candidate))
-        .filter(|(distance, _)| *distance <= (wrong.len() / 3).max(2))
+        .filter(|(distance, _)| *distance <= (wrong.chars().count() / 3).max(2))
         .min()
         .map_or_else(String::new, |(_, near)| format!("; did you mean `{near}`?"))
 }

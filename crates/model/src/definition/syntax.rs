@@ -4,7 +4,7 @@ use std::{fmt, marker::PhantomData};
 
 use serde::{
     Deserialize, Deserializer,
-    de::{MapAccess, Visitor, value::MapAccessDeserializer},
+    de::{DeserializeOwned, MapAccess, Visitor, value::MapAccessDeserializer},
 };
 use serde_saphyr::{Error, Spanned};
 
@@ -140,9 +140,13 @@ pub struct DiffEntry {
 
 impl File {
     pub fn parse(name: &str, text: &str) -> Result<Self, Mistake> {
-        let options = serde_saphyr::options! { with_snippet: false };
-        let file = serde_saphyr::from_str_with_options::<Option<File>>(text, options)
-            .map_err(|error| unreadable(name, &error))?;
+        let file = read::<Option<File>>(name, text).map_err(|mistake| {
+            // A later format's keys are no misspellings.
+            read::<Header>(name, text)
+                .ok()
+                .and_then(|header| newer(name, &header.format))
+                .unwrap_or(mistake)
+        })?;
         let file = File { name: name.to_owned(), ..file.unwrap_or_default() };
         file.check()?;
         Ok(file)
@@ -154,10 +158,7 @@ impl File {
 
     /// What can be checked without a schema.
     fn check(&self) -> Result<(), Mistake> {
-        if let Some(format) = self.format.as_ref().filter(|format| format.value != FORMAT) {
-            let problem = format!("this release reads format {FORMAT} only; upgrade jetbridge");
-            return Err(self.mistake(format, problem));
-        }
+        newer(&self.name, &self.format).map_or(Ok(()), Err)?;
         let mut labels: Vec<&Text> = self.group.iter().filter(|g| !g.value.is_empty()).collect();
         labels.extend(self.plurals.0.iter().map(|(_, plural)| plural));
         labels.extend(
@@ -189,6 +190,22 @@ impl File {
     }
 }
 
+#[derive(Deserialize)]
+struct Header {
+    format: Option<Spanned<u32>>,
+}
+
+fn newer(file: &str, format: &Option<Spanned<u32>>) -> Option<Mistake> {
+    let line = format.as_ref().filter(|format| format.value != FORMAT)?.referenced.line();
+    let problem = format!("this release reads format {FORMAT} only; upgrade jetbridge");
+    Some(Mistake { file: file.to_owned(), line, problem })
+}
+
+fn read<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Mistake> {
+    serde_saphyr::from_str_with_options(text, serde_saphyr::options! { with_snippet: false })
+        .map_err(|error| unreadable(file, &error))
+}
+
 fn unreadable(file: &str, error: &Error) -> Mistake {
     let problem = match error.without_snippet() {
         Error::SerdeUnknownField { field, expected, .. } => {
@@ -203,6 +220,7 @@ fn unreadable(file: &str, error: &Error) -> Mistake {
         Error::DuplicateMappingKey { key: Some(key), .. } => {
             format!("`{key}` appears twice; merge the two entries")
         }
+        Error::NullIntoString { .. } => "a value is missing".to_owned(),
         other => other.to_string(),
     };
     Mistake { file: file.to_owned(), line: error.location().map_or(1, |at| at.line()), problem }
@@ -229,6 +247,15 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
                 f.write_str("a mapping")
             }
 
+            /// A section whose entries are all commented out.
+            fn visit_none<E>(self) -> Result<Table<T>, E> {
+                Ok(Table::default())
+            }
+
+            fn visit_some<D: Deserializer<'de>>(self, inner: D) -> Result<Table<T>, D::Error> {
+                inner.deserialize_map(self)
+            }
+
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Table<T>, A::Error> {
                 std::iter::from_fn(|| map.next_entry().transpose())
                     .collect::<Result<_, _>>()
@@ -236,7 +263,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
             }
         }
 
-        deserializer.deserialize_map(Entries(PhantomData))
+        deserializer.deserialize_option(Entries(PhantomData))
     }
 }
 

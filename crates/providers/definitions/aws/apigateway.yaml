@@ -14,18 +14,30 @@ versions:
 
 externalNames:
   aws_api_gateway_account: {unverified: true}
-  aws_api_gateway_gateway_response: {fromState: "{rest_api_id}/{response_type}"}
-  aws_api_gateway_integration: {fromState: "{rest_api_id}/{resource_id}/{http_method}"}
+  aws_api_gateway_gateway_response:
+    fromState: "{rest_api_id}/{response_type}"
+    importId: "{externalName}"
+  aws_api_gateway_integration:
+    fromState: "{rest_api_id}/{resource_id}/{http_method}"
+    importId: "{externalName}"
   aws_api_gateway_integration_response:
     fromState: "{rest_api_id}/{resource_id}/{http_method}/{status_code}"
-  aws_api_gateway_method: {fromState: "{rest_api_id}/{resource_id}/{http_method}"}
+    importId: "{externalName}"
+  aws_api_gateway_method:
+    fromState: "{rest_api_id}/{resource_id}/{http_method}"
+    importId: "{externalName}"
   aws_api_gateway_method_response:
     fromState: "{rest_api_id}/{resource_id}/{http_method}/{status_code}"
-  aws_api_gateway_method_settings: {fromState: "{rest_api_id}/{stage_name}/{method_path}"}
+    importId: "{externalName}"
+  aws_api_gateway_method_settings:
+    fromState: "{rest_api_id}/{stage_name}/{method_path}"
+    importId: "{externalName}"
   aws_api_gateway_rest_api_put:
     fromState: "{rest_api_id}"
     unverified: true
-  aws_api_gateway_stage: {fromState: "{rest_api_id}/{stage_name}"}
+  aws_api_gateway_stage:
+    fromState: "{rest_api_id}/{stage_name}"
+    importId: "{externalName}"
 
 references:
   aws_api_gateway_account:

@@ -9,7 +9,7 @@ versions:
 
 externalNames:
   aws_athena_capacity_reservation:
-    fromState: "{arn}"
+    fromState: "{name}"
     unverified: true
   aws_athena_data_catalog: {argument: name}
   aws_athena_database: {argument: name}

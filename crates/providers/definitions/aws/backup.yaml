@@ -10,10 +10,10 @@ versions:
 
 externalNames:
   aws_backup_restore_testing_plan:
-    fromState: "{arn}"
+    fromState: "{name}"
     unverified: true
   aws_backup_restore_testing_selection:
-    fromState: "{iam_role_arn},{name},{restore_testing_plan_name}"
+    fromState: "{name}:{restore_testing_plan_name}"
     unverified: true
   aws_backup_vault: {argument: name}
 

@@ -6,7 +6,7 @@ kinds:
 externalNames:
   aws_bedrock_guardrail: {fromState: "{guardrail_id},{version}"}
   aws_bedrock_guardrail_version:
-    fromState: "{guardrail_arn}"
+    fromState: "{guardrail_arn},{version}"
     unverified: true
 
 fields:

@@ -13,13 +13,13 @@ externalNames:
     fromState: "{arn}"
     unverified: true
   aws_cloudwatch_log_delivery_destination:
-    fromState: "{arn}"
+    fromState: "{name}"
     unverified: true
   aws_cloudwatch_log_delivery_destination_policy:
     fromState: "{delivery_destination_name}"
     unverified: true
   aws_cloudwatch_log_delivery_source:
-    fromState: "{arn}"
+    fromState: "{name}"
     unverified: true
   aws_cloudwatch_log_destination: {argument: name}
   aws_cloudwatch_log_destination_policy: {argument: destination_name}

@@ -56,18 +56,18 @@ externalNames:
     unverified: true
   aws_ec2_availability_zone_group: {argument: group_name}
   aws_ec2_default_credit_specification:
-    fromState: "{region}"
+    fromState: "{instance_family}"
     unverified: true
   aws_ec2_tag: {id: "{resource_id},{key}"}
   aws_ec2_transit_gateway_metering_policy:
     fromState: "{transit_gateway_metering_policy_id}"
     unverified: true
   aws_ec2_transit_gateway_metering_policy_entry:
-    fromState: "{transit_gateway_metering_policy_id}"
+    fromState: "{transit_gateway_metering_policy_id},{policy_rule_number}"
     unverified: true
   aws_key_pair: {argument: key_name}
   aws_nat_gateway_eip_association:
-    fromState: "{association_id}"
+    fromState: "{nat_gateway_id},{allocation_id}"
     unverified: true
   aws_network_interface_permission:
     fromState: "{network_interface_permission_id}"

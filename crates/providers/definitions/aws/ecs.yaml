@@ -25,7 +25,9 @@ externalNames:
     argument: name
     id: "arn:{provider.partition}:ecs:{provider.region}:{provider.account_id}:service/{cluster[-1]|'default'}/{externalName}"
     importId: "{cluster[-1]|'default'}/{externalName}"
-  aws_ecs_task_definition: {fromState: "{arn}"}
+  aws_ecs_task_definition:
+    fromState: "{arn}"
+    importId: "{externalName}"
 
 references:
   aws_ecs_capacity_provider:

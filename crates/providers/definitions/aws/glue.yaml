@@ -16,7 +16,7 @@ versions:
 
 externalNames:
   aws_glue_catalog:
-    fromState: "{catalog_id}"
+    fromState: "{name}"
     unverified: true
   aws_glue_catalog_database:
     argument: name

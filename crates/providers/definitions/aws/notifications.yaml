@@ -20,7 +20,7 @@ externalNames:
     fromState: "{arn}"
     unverified: true
   aws_notifications_notification_hub:
-    fromState: "{provider.account_id}"
+    fromState: "{notification_hub_region}"
     unverified: true
   aws_notifications_organizational_unit_association:
     fromState: "{notification_configuration_arn},{organizational_unit_id}"

@@ -9,7 +9,7 @@ versions:
 
 externalNames:
   aws_opensearch_authorize_vpc_endpoint_access:
-    fromState: "{domain_name}"
+    fromState: "{domain_name},{account}"
     unverified: true
 
 references:

@@ -5,7 +5,7 @@ kinds:
 
 externalNames:
   aws_organizations_aws_service_access:
-    fromState: "{provider.account_id}"
+    fromState: "{service_principal}"
     unverified: true
 
 references:

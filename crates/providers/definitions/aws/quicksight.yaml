@@ -17,11 +17,11 @@ externalNames:
     fromState: "{region}"
     unverified: true
   aws_quicksight_role_custom_permission:
-    fromState: "{custom_permissions_name}"
+    fromState: "{aws_account_id},{namespace},{role}"
     unverified: true
   aws_quicksight_role_membership:
-    fromState: "{member_name}"
+    fromState: "{aws_account_id},{namespace},{role},{member_name}"
     unverified: true
   aws_quicksight_user_custom_permission:
-    fromState: "{custom_permissions_name},{user_name}"
+    fromState: "{aws_account_id},{namespace},{user_name}"
     unverified: true

@@ -28,7 +28,7 @@ externalNames:
   aws_rds_global_cluster: {argument: global_cluster_identifier}
   aws_rds_instance_state: {fromState: "{identifier}"}
   aws_rds_shard_group:
-    fromState: "{arn}"
+    fromState: "{db_shard_group_identifier}"
     unverified: true
 
 references:

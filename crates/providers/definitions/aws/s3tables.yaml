@@ -5,7 +5,7 @@ kinds:
 
 externalNames:
   aws_s3tables_namespace:
-    fromState: "{table_bucket_arn}"
+    fromState: "{table_bucket_arn};{namespace}"
     unverified: true
   aws_s3tables_table:
     fromState: "{arn}"
@@ -20,7 +20,7 @@ externalNames:
     fromState: "{table_bucket_arn}"
     unverified: true
   aws_s3tables_table_policy:
-    fromState: "{name},{table_bucket_arn}"
+    fromState: "{table_bucket_arn};{namespace};{name}"
     unverified: true
   aws_s3tables_table_replication:
     fromState: "{table_arn}"

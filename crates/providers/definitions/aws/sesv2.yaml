@@ -15,7 +15,7 @@ externalNames:
   aws_sesv2_email_identity_feedback_attributes: {argument: email_identity}
   aws_sesv2_email_identity_mail_from_attributes: {argument: email_identity}
   aws_sesv2_tenant:
-    fromState: "{tenant_id}"
+    fromState: "{tenant_name}"
     unverified: true
   aws_sesv2_tenant_resource_association:
     fromState: "{resource_arn},{tenant_name}"

@@ -10,7 +10,7 @@ externalNames:
   aws_wafv2_web_acl_association: {id: "{web_acl_arn},{resource_arn}"}
   aws_wafv2_web_acl_logging_configuration: {id: "{resource_arn}"}
   aws_wafv2_web_acl_rule:
-    fromState: "{name},{web_acl_arn}"
+    fromState: "{web_acl_arn},{name}"
     unverified: true
   aws_wafv2_web_acl_rule_group_association:
     fromState: "{rule_name},{web_acl_arn}"
