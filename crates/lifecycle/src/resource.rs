@@ -1,0 +1,150 @@
+//! A managed resource, as the API server has it.
+
+use std::{sync::Arc, time::Duration};
+
+use jetbridge_model::Scope;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value as Json;
+
+pub const FINALIZER: &str = "finalizer.managedresource.crossplane.io";
+
+pub mod annotation {
+    pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+    pub const CREATE_PENDING: &str = "crossplane.io/external-create-pending";
+    pub const CREATE_SUCCEEDED: &str = "crossplane.io/external-create-succeeded";
+    pub const CREATE_FAILED: &str = "crossplane.io/external-create-failed";
+    pub const PAUSED: &str = "crossplane.io/paused";
+    pub const POLL_INTERVAL: &str = "crossplane.io/poll-interval";
+    pub const RECONCILE_REQUESTED: &str = "crossplane.io/reconcile-requested-at";
+    pub const IGNORE_FIELDS: &str = "jetbridge.io/ignore-fields";
+    pub const APPROVAL: &str = "jetbridge.io/approval";
+    pub const APPROVED_PLAN: &str = "jetbridge.io/approved-plan";
+    pub const REPLACEMENT: &str = "jetbridge.io/replacement";
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Resource(Arc<Json>);
+
+/// The ProviderConfig that a resource names.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct ConfigRef {
+    /// Of the resource, which decides the API group.
+    pub scope: Scope,
+    pub kind: String,
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+impl std::fmt::Display for ConfigRef {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(f, "{} {namespace}/{}", self.kind, self.name),
+            None => write!(f, "{} {}", self.kind, self.name),
+        }
+    }
+}
+
+impl From<Json> for Resource {
+    fn from(json: Json) -> Self {
+        Self(Arc::new(json))
+    }
+}
+
+impl Resource {
+    pub fn json(&self) -> &Json {
+        &self.0
+    }
+
+    pub fn metadata(&self) -> &Json {
+        &self.0["metadata"]
+    }
+
+    pub fn spec(&self) -> &Json {
+        &self.0["spec"]
+    }
+
+    pub fn status(&self) -> &Json {
+        &self.0["status"]
+    }
+
+    pub fn kind(&self) -> &str {
+        self.0["kind"].as_str().unwrap_or_default()
+    }
+
+    pub fn group(&self) -> &str {
+        self.0["apiVersion"]
+            .as_str()
+            .and_then(|version| version.split('/').next())
+            .unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &str {
+        self.metadata()["name"].as_str().unwrap_or_default()
+    }
+
+    pub fn namespace(&self) -> Option<&str> {
+        self.metadata()["namespace"].as_str()
+    }
+
+    pub fn uid(&self) -> &str {
+        self.metadata()["uid"].as_str().unwrap_or_default()
+    }
+
+    pub fn version(&self) -> &str {
+        self.metadata()["resourceVersion"].as_str().unwrap_or_default()
+    }
+
+    pub fn generation(&self) -> i64 {
+        self.metadata()["generation"].as_i64().unwrap_or_default()
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        !self.metadata()["deletionTimestamp"].is_null()
+    }
+
+    pub fn finalizers(&self) -> impl Iterator<Item = &str> {
+        self.metadata()["finalizers"].as_array().into_iter().flatten().filter_map(Json::as_str)
+    }
+
+    pub fn controller_uid(&self) -> Option<&str> {
+        let owners = self.metadata()["ownerReferences"].as_array()?;
+        owners.iter().find(|owner| owner["controller"] == true)?["uid"].as_str()
+    }
+
+    /// An empty annotation counts as absent.
+    pub fn annotation(&self, name: &str) -> Option<&str> {
+        self.metadata()["annotations"][name].as_str().filter(|value| !value.is_empty())
+    }
+
+    pub fn external_name(&self) -> Option<&str> {
+        self.annotation(annotation::EXTERNAL_NAME)
+    }
+
+    pub(crate) fn time(&self, annotation: &str) -> Option<Timestamp> {
+        self.annotation(annotation)?.parse().ok()
+    }
+
+    /// An invalid or non-positive interval is ignored, as Crossplane does.
+    pub fn poll_interval(&self) -> Option<Duration> {
+        let interval: SignedDuration = self.annotation(annotation::POLL_INTERVAL)?.parse().ok()?;
+        interval.is_positive().then(|| {
+            interval.unsigned_abs().clamp(Duration::from_secs(1), Duration::from_secs(366 * 86_400))
+        })
+    }
+
+    pub fn config_ref(&self) -> ConfigRef {
+        let given = &self.spec()["providerConfigRef"];
+        let (scope, kind) = match self.namespace() {
+            None => (Scope::Cluster, "ProviderConfig"),
+            Some(_) => {
+                (Scope::Namespaced, given["kind"].as_str().unwrap_or("ClusterProviderConfig"))
+            }
+        };
+        ConfigRef {
+            scope,
+            kind: kind.to_owned(),
+            namespace: self.namespace().filter(|_| kind == "ProviderConfig").map(str::to_owned),
+            name: given["name"].as_str().unwrap_or("default").to_owned(),
+        }
+    }
+}
