@@ -1,13 +1,19 @@
 //! Turns any Terraform provider into a Crossplane provider.
+//!
+//! This library is the `jetbridge` command line, for builds that add their own [`DiffHook`]s.
+//! See `examples/own_hook.rs`.
 
 mod generate;
 mod init;
 mod progress;
+mod run;
 mod source;
 
-use std::process::ExitCode;
+use std::{process::ExitCode, sync::Arc};
 
 use clap::{Parser, Subcommand};
+pub use jetbridge_model::{DiffHook, HookInput};
+pub use jetbridge_value::{Change, Value};
 
 #[derive(Parser)]
 #[command(name = "jetbridge", version, about)]
@@ -22,11 +28,23 @@ enum Command {
     Generate(generate::Generate),
     /// Starts a definition for a plugin
     Init(init::Init),
+    /// Manages the resources of the kinds whose CRDs are installed
+    Run(Box<run::Run>),
 }
 
 /// Runs the `jetbridge` command line.
 pub fn main() -> ExitCode {
-    match execute(Cli::parse().command) {
+    main_with_hooks([])
+}
+
+/// Runs the command line with further hooks. Each applies to the Terraform type that it is named
+/// after, and to the types whose definition lists its name.
+pub fn main_with_hooks(
+    own: impl IntoIterator<Item = (&'static str, Arc<dyn DiffHook>)>,
+) -> ExitCode {
+    let mut hooks = jetbridge_providers::hooks();
+    hooks.extend(own.into_iter().map(|(name, hook)| (name.to_owned(), hook)));
+    match execute(Cli::parse().command, hooks) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -35,11 +53,12 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn execute(command: Command) -> anyhow::Result<()> {
+fn execute(command: Command, hooks: jetbridge_model::Hooks) -> anyhow::Result<()> {
     tokio::runtime::Runtime::new()?.block_on(async {
         match command {
             Command::Generate(generate) => generate.execute().await,
             Command::Init(init) => init.execute().await,
+            Command::Run(run) => run.execute(hooks).await,
         }
     })
 }

@@ -1,1 +1,176 @@
+//! Watches managed resources and carries out their lifecycle.
+//!
+//! ```text
+//! watch ─▶ cache ─▶ queue ─▶ driver ◀─▶ lifecycle::step
+//!   ▲                          ├─▶ plugins (pool)
+//!   └──── API server ◀─────────┴─▶ store, secrets, events
+//! ```
+//!
+//! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
 
+mod api;
+mod cache;
+mod catalog;
+mod configs;
+mod dependents;
+mod driver;
+mod events;
+mod leader;
+mod metrics;
+mod plugins;
+mod queue;
+mod secrets;
+mod serve;
+mod store;
+mod watch;
+mod worker;
+
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use anyhow::{Context as _, Result, bail};
+pub use jetbridge_lifecycle::Options;
+use jetbridge_model::{Bundle, ConfigFormat, Hooks};
+use jetbridge_plugin::{Launch, PoolLimits};
+pub use queue::Limits;
+use tokio::time::timeout;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tracing::{info, warn};
+
+/// Together these stay within the 30 s that a pod gets by default.
+const DRAIN: Duration = Duration::from_secs(20);
+const DRAIN_AFTER_INTERRUPT: Duration = Duration::from_secs(5);
+
+pub struct Config {
+    pub bundle: Bundle,
+    pub format: Arc<dyn ConfigFormat>,
+    /// By the name that a definition gives, or by Terraform type.
+    pub hooks: Hooks,
+    pub launch: Launch,
+    pub options: Options,
+    pub poll: Duration,
+    /// `None` takes the client's own namespace.
+    pub state_namespace: Option<String>,
+    pub limits: Limits,
+    pub pool: PoolLimits,
+    /// The Lease to hold while serving.
+    pub lease: Option<String>,
+    pub metrics_address: Option<SocketAddr>,
+    pub health_address: Option<SocketAddr>,
+}
+
+/// What all tasks share.
+struct Context {
+    client: kube::Client,
+    catalog: catalog::Catalog,
+    cache: cache::Cache,
+    queue: queue::Queue<catalog::Key, jetbridge_lifecycle::ConfigRef>,
+    dependents: dependents::Dependents,
+    configs: configs::Configs,
+    plugins: plugins::Plugins,
+    store: store::Store,
+    metrics: metrics::Metrics,
+    hooks: Hooks,
+    options: Options,
+    poll: Duration,
+    /// Once cancelled, no pass and no apply starts.
+    stopping: CancellationToken,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Serves until `shutdown` resolves, then lets the applies in flight end and stores their results.
+pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<()> {
+    let client = api::connect().await?;
+    let namespace = config.state_namespace.unwrap_or_else(|| client.default_namespace().to_owned());
+    let context = Arc::new(Context {
+        catalog: catalog::Catalog::new(config.bundle),
+        cache: Default::default(),
+        queue: queue::Queue::new(config.limits),
+        dependents: Default::default(),
+        configs: Default::default(),
+        plugins: plugins::Plugins::new(config.launch, config.format, config.pool),
+        store: store::Store::new(client.clone(), &namespace),
+        metrics: Default::default(),
+        hooks: config.hooks,
+        options: config.options,
+        poll: config.poll,
+        stopping: CancellationToken::new(),
+        client,
+    });
+    for address in [config.metrics_address, config.health_address]
+        .into_iter()
+        .flatten()
+        .collect::<std::collections::BTreeSet<_>>()
+    {
+        serve::start(context.clone(), address).await.with_context(|| {
+            format!("cannot listen on {address}; give another address, or 0 for none")
+        })?;
+    }
+
+    let mut shutdown = std::pin::pin!(shutdown);
+    let mut leader =
+        config.lease.map(|name| leader::Leader::new(context.client.clone(), &namespace, name));
+    if let Some(leader) = &mut leader {
+        tokio::select! {
+            () = leader.acquire() => {}
+            () = &mut shutdown => return Ok(()),
+        }
+    }
+    info!(
+        kinds = context.catalog.len(),
+        state_namespace = namespace,
+        "serving the kinds whose CRDs are installed"
+    );
+    let passes = TaskTracker::new();
+    watch::start(&context);
+    tokio::spawn(configs::account_for_usages(context.clone()));
+    tokio::spawn(worker::dispatch(context.clone(), passes.clone()));
+
+    // The Lease is held until the drain ends, so that a successor finds every result stored.
+    let hold = async {
+        match &mut leader {
+            Some(leader) => leader.hold().await,
+            None => std::future::pending().await,
+        }
+    };
+    let lost = tokio::select! {
+        () = hold => true,
+        () = async { shutdown.await; drain(&context, &passes).await } => false,
+    };
+    if lost {
+        drain(&context, &passes).await;
+        bail!(
+            "lost the leader Lease in namespace {namespace}; check the API server, and start again"
+        );
+    }
+    if let Some(leader) = leader {
+        leader.release().await;
+    }
+    Ok(())
+}
+
+async fn drain(context: &Context, passes: &TaskTracker) {
+    context.stopping.cancel();
+    passes.close();
+    info!(passes = passes.len(), "shutting down");
+    if timeout(DRAIN, passes.wait()).await.is_err() {
+        warn!(
+            passes = passes.len(),
+            "interrupting the plugins, to store what they have done so far"
+        );
+        let interrupted = async { tokio::join!(context.plugins.pool.interrupt(), passes.wait()) };
+        if timeout(DRAIN_AFTER_INTERRUPT, interrupted).await.is_err() {
+            warn!(
+                passes = passes.len(),
+                "leaving passes unfinished; a create among them will say what to do in its status"
+            );
+        }
+    }
+    context.plugins.pool.shut_down().await;
+}

@@ -22,6 +22,7 @@ pub use error::Error;
 use jetbridge_value::PluginSchema;
 pub use pool::{Lease, Pool, PoolLimits};
 pub use process::Launch;
+pub use spawn::spawn;
 
 /// Asks a process of its own for the schema, which doubles a plugin's memory for good.
 pub async fn fetch_schema(path: &Path) -> Result<PluginSchema, Error> {

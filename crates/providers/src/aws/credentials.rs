@@ -57,8 +57,9 @@ pub fn apply(
             settings.environment.extend([metadata_off]);
         }
         "Upbound" => {
-            return Err(source
-                .invalid("the source Upbound is not supported; use WebIdentity with a token file"));
+            return Err(source.invalid(
+                "the source Upbound is not supported; use WebIdentity with a token file",
+            ));
         }
         _ => {
             source.require_trust()?;

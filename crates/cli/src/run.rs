@@ -1,0 +1,183 @@
+//! `jetbridge run`
+
+use std::{
+    io::IsTerminal,
+    net::{SocketAddr, ToSocketAddrs},
+    num::NonZeroUsize,
+    path::PathBuf,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::ArgAction;
+use jetbridge_controller::{Config, Limits, Options};
+use jetbridge_model::{Bundle, Hooks};
+use jetbridge_plugin::{Launch, PoolLimits};
+use jiff::SignedDuration;
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, prelude::*};
+
+use crate::source::Source;
+
+/// Passes at once for one ProviderConfig, apart from applies.
+const READS_PER_CONFIG: usize = 16;
+
+#[derive(clap::Args)]
+pub struct Run {
+    #[command(flatten)]
+    source: Source,
+    /// The bundle that `generate` wrote for this plugin, which saves asking it for its schema
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["provider", "include"])]
+    bundle: Option<PathBuf>,
+    /// How often each resource is checked for drift
+    #[arg(long, default_value = "10m", value_parser = duration)]
+    poll: Duration,
+    /// Accepted for upjet's sake. Every poll is a full check
+    #[arg(long, short, value_parser = duration, hide = true)]
+    sync: Option<Duration>,
+    /// Accepted for upjet's sake. State metrics are worked out at each scrape
+    #[arg(long, value_parser = duration, hide = true)]
+    poll_state_metric: Option<Duration>,
+    /// Where state Secrets and the Lease go [default: the kubeconfig's namespace]
+    #[arg(long, value_name = "NS", env = "POD_NAMESPACE")]
+    state_namespace: Option<String>,
+    /// How many resources may be read at once
+    #[arg(long, value_name = "N", default_value = "100")]
+    max_reconcile_rate: NonZeroUsize,
+    /// How many applies may run at once for one ProviderConfig
+    #[arg(long, value_name = "N", default_value = "200")]
+    max_applies: NonZeroUsize,
+    /// How many plugin processes may run at once; each distinct configuration needs one
+    #[arg(long, value_name = "N", default_value = "10")]
+    max_plugins: NonZeroUsize,
+    /// Serve only while holding a Lease [default: true in a pod]
+    #[arg(long, short, env = "LEADER_ELECTION", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    leader_election: Option<bool>,
+    /// Honour spec.managementPolicies
+    #[arg(long, env = "ENABLE_MANAGEMENT_POLICIES", value_name = "BOOL", num_args = 0..=1)]
+    #[arg(action = ArgAction::Set, default_value = "true", default_missing_value = "true")]
+    enable_management_policies: bool,
+    /// Do not add the crossplane-* tags
+    #[arg(long)]
+    skip_default_tags: bool,
+    /// Let namespaced ProviderConfigs and resources use this process's cloud identity and files
+    #[arg(long)]
+    trust_namespaces: bool,
+    /// Hand this environment variable on to plugins. May be repeated
+    #[arg(long, value_name = "NAME")]
+    plugin_env: Vec<String>,
+    /// Where /metrics is served, or 0 for nowhere [default: :8080 in a pod]
+    #[arg(long, value_name = "ADDR", env = "METRICS_BIND_ADDRESS")]
+    metrics_bind_address: Option<String>,
+    /// Where /healthz and /readyz are served, or 0 for nowhere [default: :8081 in a pod]
+    #[arg(
+        long,
+        value_name = "ADDR",
+        env = "HEALTH_PROBE_BIND_ADDRESS",
+        alias = "health-probe-bind-address"
+    )]
+    health_probe_bind_addr: Option<String>,
+    /// Log each plugin call. Values are never logged
+    #[arg(long, short)]
+    debug: bool,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let parsed = text
+        .parse::<SignedDuration>()
+        .ok()
+        .filter(|given| given.is_positive() && given.as_hours() < 100_000);
+    parsed
+        .map(|given| given.unsigned_abs())
+        .ok_or_else(|| "expected a positive duration such as 30s, 10m or 1h30m".into())
+}
+
+fn address(given: Option<&str>) -> Result<Option<SocketAddr>> {
+    let Some(given) = given.filter(|given| !["", "0"].contains(given)) else { return Ok(None) };
+    let full = if given.starts_with(':') { format!("0.0.0.0{given}") } else { given.to_owned() };
+    Ok(full
+        .to_socket_addrs()
+        .with_context(|| format!("{given} is no address; write it as HOST:PORT or :PORT"))?
+        .next())
+}
+
+impl Run {
+    pub async fn execute(self, hooks: Hooks) -> Result<()> {
+        // Libraries stay silent: some log request bodies, and each would repeat what we report.
+        let filter = Targets::new()
+            .with_target("jetbridge", if self.debug { Level::DEBUG } else { Level::INFO });
+        let lines = tracing_subscriber::fmt::layer()
+            .with_target(false)
+            .with_ansi(std::io::stderr().is_terminal());
+        tracing_subscriber::registry()
+            .with(lines.with_writer(std::io::stderr))
+            .with(filter)
+            .try_init()
+            .ok();
+
+        let in_pod = std::env::var_os("KUBERNETES_SERVICE_HOST").is_some();
+        let metrics_address =
+            address(self.metrics_bind_address.as_deref().or(in_pod.then_some(":8080")))?;
+        let health_address =
+            address(self.health_probe_bind_addr.as_deref().or(in_pod.then_some(":8081")))?;
+        let bundle = self.load_bundle().await?;
+        let format = bundle.provider.config_format.as_deref();
+        let format = jetbridge_providers::config_format(format).with_context(|| {
+            format!("this build has no ProviderConfig format {format:?}; upgrade jetbridge")
+        })?;
+        // The packages of one family each lead their own kinds.
+        let package =
+            std::env::var("PROVIDER_NAME").unwrap_or_else(|_| bundle.provider.name.clone());
+        let passed_on = self
+            .plugin_env
+            .iter()
+            .filter_map(|name| Some((name.clone(), std::env::var(name).ok()?)));
+        let config = Config {
+            lease: self.leader_election.unwrap_or(in_pod).then(|| format!("jetbridge-{package}")),
+            launch: Launch { path: self.source.plugin, environment: passed_on.collect() },
+            options: Options {
+                management_policies: self.enable_management_policies,
+                default_tags: !self.skip_default_tags,
+                trust_namespaces: self.trust_namespaces,
+            },
+            limits: Limits {
+                reads: self.max_reconcile_rate.get(),
+                reads_per_group: READS_PER_CONFIG,
+                applies_per_group: self.max_applies.get(),
+            },
+            pool: PoolLimits {
+                processes: self.max_plugins.get(),
+                idle: self.poll.max(Duration::from_secs(60)) * 2,
+            },
+            poll: self.poll,
+            state_namespace: self.state_namespace,
+            bundle,
+            format,
+            hooks,
+            metrics_address,
+            health_address,
+        };
+        let (mut terminate, mut interrupt) =
+            (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let shutdown = async move {
+            tokio::select! {
+                _ = terminate.recv() => {}
+                _ = interrupt.recv() => {}
+            }
+        };
+        jetbridge_controller::run(config, shutdown).await
+    }
+
+    async fn load_bundle(&self) -> Result<Bundle> {
+        let Some(path) = &self.bundle else { return self.source.bundle().await };
+        let plugin = &self.source.plugin;
+        ensure!(
+            plugin.is_file(),
+            "cannot start the plugin {}: no such file; --plugin must name a Terraform provider binary",
+            plugin.display()
+        );
+        let read = || anyhow::Ok(Bundle::from_bytes(&std::fs::read(path)?)?);
+        read().with_context(|| format!("cannot use --bundle {}", path.display()))
+    }
+}

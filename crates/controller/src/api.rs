@@ -1,0 +1,119 @@
+//! The Kubernetes client, and its errors in the lifecycle's terms.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use jetbridge_lifecycle::{Fault, Resource};
+use kube::{
+    Api, Client,
+    api::{ApiResource, DynamicObject, PatchParams, PostParams},
+};
+use serde_json::Value as Json;
+use tokio::time::timeout;
+
+pub const MANAGER: &str = "jetbridge";
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub async fn connect() -> Result<Client> {
+    let config = kube::Config::infer().await;
+    let config = config.map_err(|error| {
+        anyhow!("found no cluster; set KUBECONFIG, or run in a pod ({})", root_cause(&error))
+    })?;
+    let url = config.cluster_url.clone();
+    let client = Client::try_from(config).context("cannot use the kubeconfig")?;
+    let cause = match timeout(Duration::from_secs(15), client.apiserver_version()).await {
+        Ok(Ok(_)) => return Ok(client),
+        Ok(Err(error)) => describe(&error),
+        Err(_) => "no answer in 15s".to_owned(),
+    };
+    Err(anyhow!(
+        "cannot reach the cluster at {url} ({cause}); check that it is up and that KUBECONFIG is right"
+    ))
+}
+
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
+}
+
+pub fn describe(error: &kube::Error) -> String {
+    match error {
+        kube::Error::Api(status) => status.message.clone(),
+        other => root_cause(other),
+    }
+}
+
+/// Bounds a request in time. `doing` completes "cannot ...".
+pub async fn request<T>(
+    doing: impl std::fmt::Display,
+    call: impl Future<Output = kube::Result<T>>,
+) -> Result<T, Fault> {
+    match timeout(REQUEST_TIMEOUT, call).await {
+        Ok(Ok(value)) => Ok(value),
+        Ok(Err(kube::Error::Api(status))) if status.code == 409 => Err(Fault::Conflict),
+        Ok(Err(error)) => Err(Fault::Failed(format!("cannot {doing}: {}", describe(&error)))),
+        Err(_) => Err(Fault::Failed(format!(
+            "cannot {doing}: the API server gave no answer in {REQUEST_TIMEOUT:?}"
+        ))),
+    }
+}
+
+/// Takes "not found" for `None`.
+pub async fn optional<T>(call: impl Future<Output = kube::Result<T>>) -> kube::Result<Option<T>> {
+    match call.await {
+        Err(kube::Error::Api(status)) if status.code == 404 => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+pub fn dynamic(
+    client: &Client,
+    resource: &ApiResource,
+    namespace: Option<&str>,
+) -> Api<DynamicObject> {
+    match namespace {
+        Some(namespace) => Api::namespaced_with(client.clone(), namespace, resource),
+        None => Api::all_with(client.clone(), resource),
+    }
+}
+
+pub fn to_resource(mut object: DynamicObject) -> Resource {
+    object.metadata.managed_fields = None;
+    serde_json::to_value(object).unwrap_or_default().into()
+}
+
+/// Replaces the status, unless the object has changed since `current`.
+pub async fn write_status(
+    api: &Api<DynamicObject>,
+    current: &Resource,
+    status: &Json,
+) -> kube::Result<Resource> {
+    let mut object = current.json().clone();
+    object["status"] = status.clone();
+    let object: DynamicObject = serde_json::from_value(object).map_err(kube::Error::SerdeError)?;
+    api.replace_status(current.name(), &post(), &object).await.map(to_resource)
+}
+
+/// An owner reference that makes `resource` the controller.
+pub fn owner(resource: &Resource) -> Json {
+    let mut owner = object_ref(resource);
+    (owner["controller"], owner["blockOwnerDeletion"]) = (true.into(), true.into());
+    owner
+}
+
+pub fn object_ref(resource: &Resource) -> Json {
+    serde_json::json!({"apiVersion": resource.json()["apiVersion"], "kind": resource.kind(), "name": resource.name(), "uid": resource.uid()})
+}
+
+pub fn post() -> PostParams {
+    PostParams { field_manager: Some(MANAGER.to_owned()), ..PostParams::default() }
+}
+
+pub fn patch_as(manager: &str) -> PatchParams {
+    PatchParams { field_manager: Some(manager.to_owned()), ..PatchParams::default() }
+}
+
+/// Whether a name from a manifest is safe as part of a URL.
+pub fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
+}
