@@ -1,1 +1,40 @@
+//! Real parts on loopback, for the tests and the demo: etcd, kube-apiserver, moto behind a proxy
+//! that records calls and injects faults, and the controller itself.
 
+mod cluster;
+mod control_plane;
+mod controller;
+mod moto;
+mod process;
+mod proxy;
+mod tools;
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+pub use cluster::{Cluster, Object, condition};
+pub use control_plane::ControlPlane;
+pub use controller::Controller;
+pub use moto::{Account, Moto};
+pub use process::Process;
+pub use proxy::{Call, Fault, Proxy};
+pub use tools::Tools;
+
+/// Generous, because many stacks share few cores. Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(240);
+
+/// Tries until `check` succeeds. Fails with its last error.
+pub async fn eventually<T>(what: &str, mut check: impl AsyncFnMut() -> Result<T>) -> Result<T> {
+    let patience =
+        std::env::var("JETBRIDGE_TEST_PATIENCE").ok().and_then(|seconds| seconds.parse().ok());
+    let deadline = tokio::time::Instant::now() + patience.map_or(PATIENCE, Duration::from_secs);
+    loop {
+        match check().await {
+            Ok(value) => return Ok(value),
+            Err(error) if tokio::time::Instant::now() > deadline => {
+                bail!("gave up waiting for {what}: {error:#}")
+            }
+            Err(_) => tokio::time::sleep(Duration::from_millis(200)).await,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+use std::{
+    fs::File,
+    net::TcpListener,
+    path::{Path, PathBuf},
+    process::{ExitStatus, Stdio},
+    sync::atomic::{AtomicU16, Ordering},
+};
+
+use anyhow::{Context, Result};
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+use tokio::process::{Child, Command};
+
+/// A child with its output in a file. It dies when dropped, and with this process however that ends.
+pub struct Process {
+    child: Child,
+    log: PathBuf,
+}
+
+impl Process {
+    pub async fn start(mut command: Command, log: &Path) -> Result<Self> {
+        let file = File::options().create(true).append(true).open(log)?;
+        command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file);
+        let program = command.as_std().get_program().to_owned();
+        let child = jetbridge_plugin::spawn(command)
+            .await
+            .with_context(|| format!("cannot start {program:?}"))?;
+        Ok(Self { child, log: log.to_owned() })
+    }
+
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&std::fs::read(&self.log).unwrap_or_default()).into_owned()
+    }
+
+    pub fn log_path(&self) -> &Path {
+        &self.log
+    }
+
+    pub fn children(&self) -> Vec<i32> {
+        let threads =
+            self.child.id().and_then(|id| std::fs::read_dir(format!("/proc/{id}/task")).ok());
+        let lists = threads
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok());
+        lists
+            .collect::<Vec<_>>()
+            .join(" ")
+            .split_whitespace()
+            .filter_map(|id| id.parse().ok())
+            .collect()
+    }
+
+    pub fn kill_children(&self) -> Result<()> {
+        self.children()
+            .into_iter()
+            .filter_map(Pid::from_raw)
+            .try_for_each(|id| Ok(kill_process(id, Signal::KILL)?))
+    }
+
+    pub async fn kill(&mut self) -> Result<()> {
+        Ok(self.child.kill().await?)
+    }
+
+    /// Sends SIGTERM, and does not wait.
+    pub fn terminate(&self) -> Result<()> {
+        let id = self
+            .child
+            .id()
+            .and_then(|id| Pid::from_raw(id.try_into().ok()?))
+            .context("it has ended already")?;
+        Ok(kill_process(id, Signal::TERM)?)
+    }
+
+    pub async fn wait(&mut self) -> Result<ExitStatus> {
+        Ok(self.child.wait().await?)
+    }
+}
+
+/// A port below the kernel's own range, so that no outgoing connection takes it before its server starts.
+pub fn free_port() -> Result<u16> {
+    static NEXT: AtomicU16 = AtomicU16::new(0);
+    let base = 10_000 + (std::process::id() % 100) as u16 * 200;
+    let candidates = (0..2000).map(|_| base + NEXT.fetch_add(1, Ordering::Relaxed) % 2000);
+    candidates
+        .into_iter()
+        .find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok())
+        .context("no free port")
+}
+
+/// Under `.tools/run`, which `cargo xtask test` empties: a stack in a static is never dropped.
+pub fn scratch() -> Result<TempDir> {
+    let parent = crate::Tools::workspace().join(".tools/run");
+    std::fs::create_dir_all(&parent)?;
+    Ok(tempfile::Builder::new().prefix("stack-").tempdir_in(parent)?)
+}

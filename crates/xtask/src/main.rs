@@ -1,0 +1,80 @@
+//! The project's own commands: `cargo xtask --help`.
+
+mod demo;
+
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use jetbridge_testkit::Tools;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Runs examples/ against a local API server, the real AWS plugin and moto
+    Demo {
+        /// Stay up until Ctrl-C, to explore with kubectl
+        #[arg(long)]
+        keep: bool,
+    },
+    /// Runs rustfmt, clippy and every test
+    Test,
+}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Demo { keep } => demo::run(keep).await,
+        Task::Test => test(),
+    }
+}
+
+fn test() -> Result<()> {
+    Tools::get()?;
+    cargo(&["fmt", "--all", "--check"])?;
+    cargo(&["clippy", "--workspace", "--all-targets", "--locked", "--", "--deny", "warnings"])?;
+    cargo(&["test", "--workspace", "--locked", "--no-fail-fast"])?;
+    // After a failure the logs in there are worth keeping.
+    std::fs::remove_dir_all(Tools::workspace().join(".tools/run")).ok();
+    Ok(())
+}
+
+fn cargo_command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // `cargo run` sets these for us, and build scripts that see them change would run again.
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"]
+            .iter()
+            .any(|prefix| name.to_string_lossy().starts_with(prefix))
+        {
+            command.env_remove(name);
+        }
+    }
+    command.current_dir(Tools::workspace()).args(arguments);
+    command
+}
+
+fn cargo(arguments: &[&str]) -> Result<()> {
+    ensure!(cargo_command(arguments).status()?.success(), "cargo {} failed", arguments.join(" "));
+    Ok(())
+}
+
+/// Builds the `jetbridge` binary, and returns its path.
+fn build_jetbridge(flags: &[&str]) -> Result<std::path::PathBuf> {
+    let mut build = cargo_command(&[
+        "build",
+        "--package",
+        "jetbridge",
+        "--message-format",
+        "json-render-diagnostics",
+    ]);
+    let output = build.args(flags).stderr(std::process::Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "cargo build failed");
+    let messages =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+    let binary = messages
+        .flatten()
+        .filter_map(|message| message["executable"].as_str().map(Into::into))
+        .last();
+    binary.ok_or_else(|| anyhow::anyhow!("cargo built no binary"))
+}
