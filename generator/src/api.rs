@@ -9,6 +9,7 @@ const MAX_FIELDS: usize = 2500;
 const MAX_DESCRIPTION_BYTES: usize = 500_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[expect(clippy::enum_variant_names, reason = "these are their names in a manifest")]
 pub enum Section {
     ForProvider,
     InitProvider,

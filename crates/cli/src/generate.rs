@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use jetbridge_generator::{Difference, Output, RustCrate, breaking_changes};
-use jetbridge_model::Bundle;
+use jetbridge_model::{Bundle, Hooks};
 
 use crate::{
     progress,
@@ -42,8 +42,9 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub async fn execute(self) -> Result<()> {
+    pub async fn execute(self, hooks: &Hooks) -> Result<()> {
         let selection = Selection::new(self.provider.as_deref(), &self.include)?;
+        selection.definition.unknown_hook(hooks).map_or(Ok(()), Err)?;
         let bundle =
             selection.bundle(self.schema.read(selection.definition.type_prefix()).await?)?;
         let output = self.output(&bundle)?;

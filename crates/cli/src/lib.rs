@@ -56,7 +56,7 @@ pub fn main_with_hooks(
 fn execute(command: Command, hooks: jetbridge_model::Hooks) -> anyhow::Result<()> {
     tokio::runtime::Runtime::new()?.block_on(async {
         match command {
-            Command::Generate(generate) => generate.execute().await,
+            Command::Generate(generate) => generate.execute(&hooks).await,
             Command::Init(init) => init.execute().await,
             Command::Run(run) => run.execute(hooks).await,
         }

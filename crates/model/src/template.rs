@@ -102,8 +102,8 @@ impl Template {
 
     /// Fails with the first placeholder of the last branch that has no value.
     pub fn render(&self, value_of: Lookup<'_>) -> Result<String, String> {
-        let branches = self.0.iter();
-        branches.fold(Err(String::new()), |done, parts| done.or_else(|_| render(parts, value_of)))
+        let branches = self.0.iter().map(|parts| render(parts, value_of));
+        branches.reduce(Result::or).unwrap_or(Ok(String::new()))
     }
 
     /// Every placeholder, alternatives included.

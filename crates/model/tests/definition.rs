@@ -1,5 +1,7 @@
 //! Definitions, resolved against a small made-up plugin.
 
+#![allow(clippy::unwrap_used)]
+
 use jetbridge_model::{
     DiffRule, Rules,
     definition::{Definition, Resolved},

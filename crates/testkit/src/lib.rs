@@ -4,6 +4,7 @@
 mod cluster;
 mod control_plane;
 mod controller;
+mod kubectl;
 mod moto;
 mod process;
 mod proxy;

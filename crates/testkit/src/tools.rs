@@ -32,8 +32,17 @@ const MAIN: Environment = Environment {
     pip: &["moto[server]==5.2.7"],
 };
 
-const OLDER: Environment =
-    Environment { folder: "older", conda: &["terraform-provider-random=3.1.0"], pip: &[] };
+const OLDER: Environment = Environment {
+    folder: "older",
+    conda: &["terraform-provider-random=3.1.0", "terraform-provider-tls=3.1.0"],
+    pip: &[],
+};
+
+const EXTRA: Environment = Environment {
+    folder: "extra",
+    conda: &["opentofu=1.11.5", "terraform-provider-google=7.33.0"],
+    pip: &[],
+};
 
 pub struct Tools {
     prefix: PathBuf,
@@ -47,6 +56,11 @@ impl Tools {
     /// Earlier releases of some plugins, to upgrade from.
     pub fn older() -> Result<Self> {
         OLDER.install()
+    }
+
+    /// What only the long checks and the benchmarks need.
+    pub fn extra() -> Result<Self> {
+        EXTRA.install()
     }
 
     /// The top of the checkout.

@@ -1,6 +1,9 @@
 //! The project's own commands: `cargo xtask --help`.
 
+mod bench_generate;
+mod check_generator;
 mod demo;
+mod regenerate;
 
 use std::process::Command;
 
@@ -19,6 +22,20 @@ enum Task {
     },
     /// Runs rustfmt, clippy and every test
     Test,
+    /// Writes crds/ and crates/apis again
+    Regenerate {
+        /// For `jetbridge generate`, such as --check or --allow-breaking
+        #[arg(allow_hyphen_values = true)]
+        flags: Vec<String>,
+    },
+    /// Sends every aws, azure and google CRD to an API server, and builds all AWS Rust types
+    CheckGenerator {
+        /// Do one of the two
+        #[arg(long)]
+        only: Option<check_generator::Part>,
+    },
+    /// Times generating all AWS CRDs against `tofu providers schema -json`
+    BenchGenerate,
 }
 
 #[tokio::main]
@@ -26,6 +43,9 @@ async fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo { keep } => demo::run(keep).await,
         Task::Test => test(),
+        Task::Regenerate { flags } => regenerate::run(&flags),
+        Task::CheckGenerator { only } => check_generator::run(only).await,
+        Task::BenchGenerate => bench_generate::run(),
     }
 }
 
@@ -33,6 +53,7 @@ fn test() -> Result<()> {
     Tools::get()?;
     cargo(&["fmt", "--all", "--check"])?;
     cargo(&["clippy", "--workspace", "--all-targets", "--locked", "--", "--deny", "warnings"])?;
+    regenerate::run(&["--check".into()])?;
     cargo(&["test", "--workspace", "--locked", "--no-fail-fast"])?;
     // After a failure the logs in there are worth keeping.
     std::fs::remove_dir_all(Tools::workspace().join(".tools/run")).ok();

@@ -57,7 +57,12 @@ fn bad_input_is_explained_and_leaves_earlier_output_intact() {
     fs::set_permissions(workspace.path("impostor"), fs::Permissions::from_mode(0o755)).unwrap();
     workspace.write("typo.yaml", DEFINITION.replace("[rule]", "[rules]"));
     workspace.write("empty.yaml", "");
+    workspace.write("hook.yaml", "diff:\n  acme_widget: {hooks: [aws-secret-replica]}");
     for (arguments, expected) in [
+        (
+            "--schema acme.json --provider hook.yaml",
+            "hook.yaml:2: this build has no hook `aws-secret-replica`; did you",
+        ),
         ("--schema acme.json --provider empty.yaml", "empty.yaml is empty"),
         ("--plugin ./impostor", "impostor"),
         ("--plugin ./absent", "absent"),

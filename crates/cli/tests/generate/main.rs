@@ -2,7 +2,10 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod api_server;
 mod files;
+mod rust_types;
+mod upgrade;
 
 use std::{
     collections::BTreeMap,

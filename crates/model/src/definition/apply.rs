@@ -196,5 +196,5 @@ fn diff(entry: &DiffEntry, rules: &mut Rules, scope: &mut Scope<'_>) {
             }
         }
     }
-    rules.hooks.extend(entry.hooks.iter().cloned());
+    rules.hooks.extend(entry.hooks.iter().map(|name| name.value.clone()));
 }

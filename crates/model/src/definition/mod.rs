@@ -30,7 +30,7 @@ pub use self::{
     mistake::{Mistake, suggestion},
     naming::common_prefix,
 };
-use crate::{FieldRules, Provider, Rules};
+use crate::{FieldRules, Hooks, Provider, Rules};
 
 #[derive(Debug)]
 pub struct Definition {
@@ -74,6 +74,16 @@ impl Definition {
     pub fn config_format_mistake(&self, problem: String) -> Option<Mistake> {
         let (file, section) = self.provider()?;
         Some(file.mistake(section.config_format.as_ref()?, problem))
+    }
+
+    /// The first hook that it names and that is not among `known`.
+    pub fn unknown_hook(&self, known: &Hooks) -> Option<Mistake> {
+        self.files.iter().find_map(|file| {
+            let mut names = file.diff.0.iter().flat_map(|(_, entry)| &entry.hooks);
+            let name = names.find(|name| !known.contains_key(&name.value))?;
+            let near = suggestion(&name.value, known.keys().map(String::as_str));
+            Some(file.mistake(name, format!("this build has no hook `{}`{near}", name.value)))
+        })
     }
 
     pub fn resolve(&self, schema: &PluginSchema) -> Resolved {

@@ -135,7 +135,7 @@ pub struct DiffEntry {
     pub equal_as_json: Vec<Text>,
     pub equal_ignoring_case: Vec<Text>,
     pub match_by: Table<Text>,
-    pub hooks: Vec<String>,
+    pub hooks: Vec<Text>,
 }
 
 impl File {
