@@ -81,6 +81,7 @@ impl Selection {
                 "this build has no such `configFormat`; use aws or azure, or leave it out";
             bail!(self.definition.config_format_mistake(problem.into()).context(problem)?);
         };
+
         let data_sources = format.data_sources().iter();
         provider.data_sources =
             data_sources.filter_map(|name| schema.data_sources.remove_entry(*name)).collect();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use hyper_util::client::proxy::matcher::Matcher;
 use jetbridge_lifecycle::{Fault, Resource};
 use kube::{
     Api, Client,
@@ -16,10 +17,21 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn connect() -> Result<Client> {
     let config = kube::Config::infer().await;
-    let config = config.map_err(|error| {
+    let mut config = config.map_err(|error| {
         anyhow!("found no cluster; set KUBECONFIG, or run in a pod ({})", root_cause(&error))
     })?;
     let url = config.cluster_url.clone();
+    // kube takes HTTPS_PROXY from the environment, but not the exceptions in NO_PROXY.
+    let variable = |name: &str| {
+        std::env::var(name).or_else(|_| std::env::var(name.to_lowercase())).unwrap_or_default()
+    };
+    let (proxy, exceptions) =
+        (variable("HTTPS_PROXY"), variable("NO_PROXY") + ",localhost,127.0.0.0/8,::1");
+    if config.proxy_url == proxy.parse().ok()
+        && Matcher::builder().all(proxy).no(exceptions).build().intercept(&url).is_none()
+    {
+        config.proxy_url = None;
+    }
     let client = Client::try_from(config).context("cannot use the kubeconfig")?;
     let cause = match timeout(Duration::from_secs(15), client.apiserver_version()).await {
         Ok(Ok(_)) => return Ok(client),

@@ -103,6 +103,7 @@ impl Plugins {
             &launch,
             &provider.config,
             provider.provider_meta.as_ref(),
+            provider.capabilities,
             &settings.config,
         )
         .await?;

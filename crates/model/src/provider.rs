@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jetbridge_value::{Block, Value};
+use jetbridge_value::{Block, Capabilities, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -32,6 +32,7 @@ pub struct Provider {
     pub config: Block,
     pub config_rules: FieldRules,
     pub provider_meta: Option<Block>,
+    pub capabilities: Capabilities,
     /// Only those that the [`ConfigFormat`] asks for.
     pub data_sources: BTreeMap<String, Block>,
 }

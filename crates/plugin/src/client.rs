@@ -8,7 +8,8 @@ use std::{
 use http::uri::PathAndQuery;
 use hyper_util::rt::TokioIo;
 use jetbridge_value::{
-    Applied, Block, Instance, Planned, PluginSchema, Type, Value, ValueError, proposed_state,
+    Applied, Block, Capabilities, Instance, Planned, PluginSchema, Type, Value, ValueError,
+    proposed_state,
 };
 use prost::Message;
 use tokio::{net::UnixStream, time::timeout};
@@ -90,16 +91,15 @@ impl Plugin {
         launch: &Launch,
         schema: &Block,
         meta: Option<&Block>,
+        mut capabilities: Capabilities,
         config: &Value,
     ) -> Result<Self, Error> {
         let mut plugin = Self::start(launch).await?;
-        let metadata: Result<MetadataReply, _> =
-            plugin.call((v5::GET_METADATA, v6::GET_METADATA), Empty {}).await;
-        let capabilities = match metadata.ok().and_then(|metadata| metadata.capabilities) {
-            Some(capabilities) if capabilities.get_provider_schema_optional => capabilities,
-            _ => plugin.raw_schema().await?.capabilities.unwrap_or_default(),
-        };
-        plugin.plans_destroy = capabilities.plan_destroy;
+        // Never ask by GetMetadata: in plugins made of several servers, that breaks every later call.
+        if !capabilities.schema_optional {
+            capabilities = schema::capabilities(&plugin.raw_schema().await?);
+        }
+        plugin.plans_destroy = capabilities.plans_destroy;
         plugin.provider_meta =
             meta.map_or(Ok(None), |meta| encode(&Value::Null, &meta.implied_type()))?;
 

@@ -1,7 +1,8 @@
 //! A plugin's schema, from the wire.
 
 use jetbridge_value::{
-    Block, Field, Nested, Nesting, PluginSchema, ResourceSchema, Shape, Type, ValueError,
+    Block, Capabilities, Field, Nested, Nesting, PluginSchema, ResourceSchema, Shape, Type,
+    ValueError,
 };
 use prost::Message;
 
@@ -22,6 +23,7 @@ pub fn convert(
     };
     let data_source = |(name, schema)| Ok((name, top(schema)?));
     Ok(PluginSchema {
+        capabilities: capabilities(&reply),
         provider: top(reply.provider.unwrap_or_default())?,
         resources: reply.resources.into_iter().map(resource).collect::<Result<_, ValueError>>()?,
         data_sources: reply
@@ -35,6 +37,14 @@ pub fn convert(
             .map(top)
             .transpose()?,
     })
+}
+
+pub fn capabilities(reply: &tfplugin::SchemaReply) -> Capabilities {
+    let given = reply.capabilities.unwrap_or_default();
+    Capabilities {
+        schema_optional: given.get_provider_schema_optional,
+        plans_destroy: given.plan_destroy,
+    }
 }
 
 fn block(wire: tfplugin::Block, protocol: Protocol) -> Result<Block, ValueError> {

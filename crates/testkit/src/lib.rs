@@ -1,6 +1,7 @@
 //! Real parts on loopback, for the tests and the demo: etcd, kube-apiserver, moto behind a proxy
 //! that records calls and injects faults, and the controller itself.
 
+mod azure;
 mod cluster;
 mod control_plane;
 mod controller;
@@ -13,6 +14,7 @@ mod tools;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+pub use azure::Azure;
 pub use cluster::{Cluster, Object, condition};
 pub use control_plane::ControlPlane;
 pub use controller::Controller;

@@ -23,7 +23,9 @@ pub use exchange::{Applied, Diagnostic, Instance, Planned};
 pub use number::Number;
 pub use path::{Path, Step};
 pub use propose::proposed_state;
-pub use schema::{Block, Field, Nested, Nesting, PluginSchema, ResourceSchema, Shape};
+pub use schema::{
+    Block, Capabilities, Field, Nested, Nesting, PluginSchema, ResourceSchema, Shape,
+};
 pub use types::Type;
 pub use value::{Refinements, Value};
 

@@ -12,6 +12,16 @@ pub struct PluginSchema {
     pub data_sources: BTreeMap<String, Block>,
     /// The shape of the module metadata that some plugins expect along with each call.
     pub provider_meta: Option<Block>,
+    pub capabilities: Capabilities,
+}
+
+/// The defaults are safe for a plugin of which nothing is known.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Capabilities {
+    /// A process works without having been asked for its schema.
+    pub schema_optional: bool,
+    pub plans_destroy: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

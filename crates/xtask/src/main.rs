@@ -84,7 +84,8 @@ fn cargo(arguments: &[&str]) -> Result<()> {
 fn build_jetbridge(flags: &[&str]) -> Result<std::path::PathBuf> {
     let mut build = cargo_command(&[
         "build",
-        "--package",
+        "--workspace",
+        "--bin",
         "jetbridge",
         "--message-format",
         "json-render-diagnostics",

@@ -128,6 +128,7 @@ impl Definition {
             config: schema.provider.clone(),
             config_rules,
             provider_meta: schema.provider_meta.clone(),
+            capabilities: schema.capabilities,
             ..Provider::default()
         }
     }

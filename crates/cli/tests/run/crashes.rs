@@ -1,0 +1,167 @@
+//! Kills, outages and removals at the worst moment.
+
+use anyhow::{Result, ensure};
+use jetbridge_testkit::{Fault, Object, condition, eventually};
+use serde_json::json;
+use tokio::sync::watch;
+
+use crate::world::*;
+
+/// Applies a VPC, and returns once the cloud has made it but the plugin has not heard so.
+async fn begin_create(
+    stack: &Stack,
+    user: &User,
+    name: &str,
+    cidr: &str,
+) -> Result<(Object, watch::Sender<bool>)> {
+    let (release, released) = watch::channel(false);
+    user.cloud.proxy.inject(&user.cloud.access_key, "CreateVpc", 1, Fault::HoldReply(released));
+    let vpc = stack.plane.apply(&user.vpc(name, cidr)).await?;
+    eventually("the create", async || Ok(ensure!(user.cloud.vpcs(cidr).await?.len() == 1))).await?;
+    vpc.wait("to say so", |vpc| condition(vpc, "Ready")["reason"] == "Creating").await?;
+    Ok((vpc, release))
+}
+
+#[test]
+fn an_unfinished_create_stops_until_a_person_says_what_happened() {
+    run(async {
+        let mut stack = Stack::own(&[]).await?;
+        let user = stack.user().await?;
+        let bystander = stack.plane.apply(&user.secret("s", json!({}))).await?;
+        bystander.settled().await?;
+
+        let (vpc, _held) = begin_create(&stack, &user, "a", "10.1.0.0/16").await?;
+        stack.restart().await?;
+        assert!(
+            vpc.failing("cannot determine the result of the create").await?.contains(EXTERNAL_NAME)
+        );
+        user.assert_quiet(&vpc).await?;
+        let id = user.cloud.vpcs("10.1.0.0/16").await?.remove(0);
+        vpc.annotate(EXTERNAL_NAME, id.as_str()).await?;
+        assert_eq!(vpc.settled().await?["status"]["atProvider"]["id"], id);
+
+        let (vpc, _held) = begin_create(&stack, &user, "b", "10.2.0.0/16").await?;
+        stack.process.kill_children()?;
+        vpc.event("the plugin ended (signal: 9").await?;
+        vpc.failing("cannot determine the result of the create").await?;
+        bystander.edit(json!({"description": "served by a new process"})).await?;
+        bystander.settled().await?;
+        assert_eq!(user.cloud.count("CreateVpc"), 2);
+
+        let stray = user.cloud.vpcs("10.2.0.0/16").await?.remove(0);
+        user.cloud.query("ec2", &format!("DeleteVpc&VpcId={stray}")).await?;
+        vpc.annotate("crossplane.io/external-create-pending", json!(null)).await?;
+        vpc.settled().await?;
+        assert_eq!(user.cloud.vpcs("10.2.0.0/16").await?, [vpc.external_name().await?]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_result_is_held_while_the_api_server_is_away() {
+    run(async {
+        let mut stack = Stack::own(&[]).await?;
+        let user = stack.user().await?;
+        let (vpc, release) = begin_create(&stack, &user, "v", "10.1.0.0/16").await?;
+        stack.plane.kill_api_server().await?;
+        release.send(true)?;
+        let logged = |line: &str| stack.process.log().matches(line).count();
+        eventually("the log", async || {
+            Ok(ensure!(logged("holding the result") > 0 && logged("cannot reach the cluster") > 0))
+        })
+        .await?;
+        assert_eq!(logged("cannot reach the cluster"), 1);
+
+        stack.plane.restart_api_server().await?;
+        vpc.settled().await?;
+        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+        stack.plane.apply(&user.secret("later", json!({}))).await?.settled().await.map(drop)
+    });
+}
+
+#[test]
+fn a_rollout_during_a_slow_create_creates_once() {
+    run(async {
+        let mut stack = Stack::own(&["--leader-election"]).await?;
+        let user = stack.user().await?;
+        let (vpc, release) = begin_create(&stack, &user, "v", "10.1.0.0/16").await?;
+        let successor = stack.controller.spawn(&stack.plane).await?;
+        stack.process.terminate()?;
+        let both_ready = async || {
+            Ok(ensure!(
+                stack.process.log().contains("shutting down")
+                    && successor.log().contains("waiting to become")
+            ))
+        };
+        eventually("the overlap", both_ready).await?;
+        release.send(true)?;
+        assert!(stack.process.wait().await?.success());
+
+        vpc.reconcile().await?;
+        vpc.settled().await?;
+        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+        assert!(!vpc.events().await?.iter().any(|event| event.starts_with("Cannot")));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_shutdown_interrupts_a_stuck_create_and_stores_its_partial_state() {
+    run(async {
+        let mut stack = Stack::own(&[]).await?;
+        let user = stack.user().await?;
+        let (_held, released) = watch::channel(false);
+        user.cloud.proxy.inject(
+            &user.cloud.access_key,
+            "DescribeVpcs",
+            1,
+            Fault::HoldReply(released),
+        );
+        let vpc = stack.plane.apply(&user.vpc("v", "10.1.0.0/16")).await?;
+        user.saw("DescribeVpcs", 1).await?;
+        let since = std::time::Instant::now();
+        stack.process.terminate()?;
+        assert!(stack.process.wait().await?.success());
+        assert!(since.elapsed().as_secs() < 30, "a pod gets 30 s");
+
+        stack.process = stack.controller.start(&stack.plane).await?;
+        vpc.settled().await?;
+        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+        Ok(())
+    });
+}
+
+#[test]
+fn deleting_a_crd_deletes_nothing_in_the_cloud() {
+    run(async {
+        let stack = Stack::own(&[]).await?;
+        let user = stack.user().await?;
+        let vpc = stack.plane.apply(&user.vpc("v", "10.1.0.0/16")).await?;
+        vpc.settled().await?;
+        let id = vpc.external_name().await?;
+        stack
+            .plane
+            .object(
+                "apiextensions.k8s.io/v1",
+                "CustomResourceDefinition",
+                None,
+                "vpcs.ec2.aws.upbound.io",
+            )
+            .delete_and_wait()
+            .await?;
+        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, std::slice::from_ref(&id));
+
+        // The kind is served again as soon as its CRD is back.
+        let writes = user.cloud.writes();
+        stack.reinstall().await?;
+        stack
+            .plane
+            .apply(&user.vpc("v", "10.1.0.0/16").annotated(EXTERNAL_NAME, &id))
+            .await?
+            .settled()
+            .await?;
+        assert_eq!(user.cloud.writes(), writes);
+        assert_eq!(user.cloud.count("DeleteVpc"), 0);
+        Ok(())
+    });
+}

@@ -1,0 +1,18 @@
+//! `jetbridge run` on a real API server, with real plugins, and moto for AWS.
+#![cfg(test)]
+
+mod adoption;
+mod any_plugin;
+mod azure;
+mod changes;
+mod contract;
+mod crashes;
+mod failures;
+mod kinds;
+mod lifecycles;
+mod provider_configs;
+mod references;
+mod replicas;
+mod secrets;
+mod takeover;
+mod world;

@@ -1,0 +1,197 @@
+//! The step function under crashes, errors and stale reads.
+#![cfg(test)]
+
+mod envelope;
+mod world;
+
+use jetbridge_lifecycle::annotation;
+use jetbridge_value::Value;
+use serde_json::{Value as Json, json};
+use world::{Mishap, World, kind};
+
+const MISHAPS: [Mishap; 4] = [Mishap::Crash, Mishap::Error, Mishap::LostAnswer, Mishap::Partial];
+const POLICIES: [&str; 15] = [
+    "*", "", "O", "OD", "OU", "OL", "OUL", "OC", "OCD", "OCL", "OCDL", "OCU", "OCUD", "OCUL",
+    "OCUDL",
+];
+
+#[derive(Debug, Clone, Copy)]
+struct Case {
+    policies: &'static str,
+    name_is_chosen: bool,
+    replacement: &'static str,
+    forget_intent: bool,
+}
+
+impl Case {
+    fn all() -> impl Iterator<Item = Case> + Clone {
+        let styles = [
+            (true, "DeleteFirst"),
+            (false, "DeleteFirst"),
+            (false, "CreateFirst"),
+            (false, "OnApproval"),
+        ];
+        let case = move |policies| {
+            styles.map(|(name_is_chosen, replacement)| Case {
+                policies,
+                name_is_chosen,
+                replacement,
+                forget_intent: false,
+            })
+        };
+        POLICIES.into_iter().flat_map(case)
+    }
+
+    fn allows(&self, letter: char) -> bool {
+        self.policies == "*" || self.policies.contains(letter)
+    }
+
+    fn world(&self) -> World {
+        let names = ["*", "Observe", "Create", "Update", "Delete", "LateInitialize"];
+        let policies: Vec<&str> =
+            names.into_iter().filter(|name| self.policies.contains(&name[..1])).collect();
+        let mut annotations = json!({annotation::REPLACEMENT: self.replacement});
+        if !self.allows('C') {
+            annotations[annotation::EXTERNAL_NAME] = "thing".into();
+        }
+        let mut world = World::new(
+            kind(self.name_is_chosen),
+            &json!({"metadata": {"annotations": annotations}, "spec": {"managementPolicies": policies}}),
+        );
+        if !self.allows('C') {
+            let name = self.name_is_chosen.then_some("thing").into();
+            world.cloud.insert(
+                "thing".into(),
+                Value::object([
+                    ("id", "thing".into()),
+                    ("name", name),
+                    ("zone", "a".into()),
+                    ("size", "1".into()),
+                ]),
+            );
+        }
+        world.forget_intent = self.forget_intent;
+        world
+    }
+
+    /// Create, update, replace and delete, with `trouble` making troubled passes before each comes to rest.
+    fn live(&self, trouble: &mut dyn FnMut(&mut World)) -> Result<(), String> {
+        let mut world = self.world();
+        let changes = [
+            json!({}),
+            json!({"spec": {"forProvider": {"size": "2"}}}),
+            json!({"spec": {"forProvider": {"zone": "b"}}}),
+        ];
+        for change in changes {
+            world.patch(&change);
+            self.come_to_rest(&mut world, trouble)?;
+            let resource = world.resource();
+            let held: Vec<&str> = world.cloud.keys().map(String::as_str).collect();
+            if !self.policies.is_empty() && held != [resource.external_name().unwrap_or_default()] {
+                return Err(format!("the cloud holds {held:?} for {}", resource.json()));
+            }
+        }
+        let (was_held, had_finalizer) =
+            (world.cloud.clone(), world.resource().finalizers().next().is_some());
+        let may_replace = self.allows('C')
+            && self.allows('U')
+            && self.allows('D')
+            && self.replacement != "OnApproval";
+        if was_held.values().any(|object| {
+            (object.get("size") == &"2".into()) != self.allows('U')
+                || (object.get("zone") == &"b".into()) != may_replace
+        }) {
+            return Err(format!("the cloud holds {was_held:?}"));
+        }
+        world.patch(&json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}));
+        self.come_to_rest(&mut world, trouble)?;
+        let expected =
+            if self.allows('D') && had_finalizer { Default::default() } else { was_held };
+        if !world.resource().json().is_null() || world.cloud != expected {
+            return Err(format!(
+                "after the delete the cloud holds {:?} for {}",
+                world.cloud,
+                world.resource().json()
+            ));
+        }
+        match "CUD".chars().any(|letter| self.allows(letter)) || world.applies == 0 {
+            true => Ok(()),
+            false => Err("it wrote to the cloud".into()),
+        }
+    }
+
+    /// Lets passes run clean, with a person who does what a condition asks.
+    fn come_to_rest(
+        &self,
+        world: &mut World,
+        trouble: &mut dyn FnMut(&mut World),
+    ) -> Result<(), String> {
+        let before: Vec<String> = world.cloud.keys().cloned().collect();
+        trouble(world);
+        for _ in 0..8 {
+            world.pass(0, &mut |_| None);
+            let at_most =
+                if self.replacement == "CreateFirst" && !before.is_empty() { 2 } else { 1 };
+            if world.cloud.len() > at_most {
+                return Err(format!("doubled: {:?}", world.cloud.keys()));
+            }
+            if world.resource().status()["conditions"]
+                .to_string()
+                .contains("cannot determine the result")
+            {
+                let answer = match world.cloud.keys().find(|id| !before.contains(id)) {
+                    Some(id) => json!({annotation::EXTERNAL_NAME: id}),
+                    None => json!({annotation::CREATE_PENDING: Json::Null}),
+                };
+                world.patch(&json!({"metadata": {"annotations": answer}}));
+            }
+        }
+        Ok(())
+    }
+
+    /// One mishap, at each effect of the whole life in turn.
+    fn with_each_mishap(&self) -> Result<(), String> {
+        for mishap in MISHAPS {
+            for at in 0.. {
+                let mut count = 0;
+                let mut strike = |_: &_| (count += 1, (count == at + 1).then_some(mishap)).1;
+                self.live(&mut |world| (0..2).for_each(|_| world.pass(0, &mut strike)))
+                    .map_err(|fault| format!("{self:?}, {mishap:?} at effect {at}: {fault}"))?;
+                if count <= at {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_mishap_after_any_effect_doubles_and_loses_nothing() {
+    Case::all().try_for_each(|case| case.with_each_mishap()).unwrap();
+}
+
+#[test]
+fn storms_of_mishaps_and_stale_reads_double_and_lose_nothing() {
+    for (seed, case) in Case::all().cycle().take(3000).enumerate() {
+        let mut random = fastrand::Rng::with_seed(seed as u64);
+        let mut storm = |world: &mut World| {
+            for _ in 0..6 {
+                let staleness = if random.u8(..3) == 0 { random.usize(..6) } else { 0 };
+                world.pass(staleness, &mut |_| MISHAPS.get(random.usize(..30)).copied());
+            }
+        };
+        case.live(&mut storm).unwrap_or_else(|fault| panic!("{case:?}, seed {seed}: {fault}"));
+    }
+}
+
+#[test]
+fn without_the_intent_a_crash_doubles_the_object() {
+    let case = Case {
+        policies: "*",
+        name_is_chosen: false,
+        replacement: "OnApproval",
+        forget_intent: true,
+    };
+    assert!(case.with_each_mishap().unwrap_err().contains("doubled"));
+}
