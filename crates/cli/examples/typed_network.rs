@@ -24,7 +24,7 @@ use kube::{
 use kube_runtime::wait::await_condition;
 
 const REGION: &str = "us-east-1";
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(240);
 
 #[tokio::main]
 async fn main() -> Result<()> {

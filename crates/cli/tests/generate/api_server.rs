@@ -93,8 +93,7 @@ async fn the_giants_and_a_sample_of_the_rest_are_accepted_with_their_examples() 
     // What lies below the described depth is stored as given, and the controller can map it.
     let leaf = json!({"geoMatchStatement": [{"countryCodes": ["NL"]}]});
     let statement = (0..2).fold(leaf, |inner, _| json!({"notStatement": [{"statement": [inner]}]}));
-    let for_provider =
-        json!({"region": "us-east-1", "name": "deep", "priority": 1, "statement": [statement]});
+    let for_provider = json!({"region": "us-east-1", "name": "deep", "priority": 1, "webAclArn": "arn", "statement": [statement]});
     let rule = manifest(
         "wafv2.aws.upbound.io/v1beta1",
         "WebACLRule",

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod api_server;
+mod external_names;
 mod files;
 mod rust_types;
 mod upgrade;
@@ -14,6 +15,7 @@ use std::{
     process::Command,
 };
 
+use jetbridge_testkit::{Cluster, ControlPlane, Controller, Moto, Process, Tools};
 use tempfile::TempDir;
 
 const SCHEMA: &str = include_str!("acme.json");
@@ -81,5 +83,29 @@ impl Workspace {
         let (root, mut files) = (self.path(folder), BTreeMap::new());
         collect(&root, &root, &mut files);
         files
+    }
+}
+
+/// A controller for some AWS types, with the ProviderConfigs of examples/ aimed at moto.
+struct AwsStack {
+    _controller: Process,
+    plane: ControlPlane,
+    moto: Moto,
+}
+
+impl AwsStack {
+    async fn start(crds: &Path, types: &str) -> anyhow::Result<Self> {
+        let (plane, moto) = tokio::try_join!(ControlPlane::start(), Moto::start())?;
+        plane.install(crds).await?;
+        let controller =
+            Controller::new(env!("CARGO_BIN_EXE_jetbridge"), &Tools::get()?.plugin("aws")?);
+        let controller =
+            controller.with(&["--provider", "aws", "--include", types]).behind(&moto.proxy);
+        for manifest in Cluster::read(&Tools::workspace().join("examples/00-provider-config.yaml"))?
+        {
+            let local = manifest.to_string().replace("http://127.0.0.1:5000", &moto.proxy.url());
+            plane.apply(&serde_json::from_str(&local)?).await?;
+        }
+        Ok(Self { _controller: controller.start(&plane).await?, plane, moto })
     }
 }

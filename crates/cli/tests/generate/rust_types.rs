@@ -8,31 +8,21 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use aws_apis::common::Managed;
-use jetbridge_testkit::{Cluster, ControlPlane, Controller, Moto, Tools};
+use jetbridge_testkit::Tools;
 
-use crate::{ACME, Workspace};
+use crate::{ACME, AwsStack, Workspace};
 
 #[tokio::test]
 async fn the_example_program_creates_a_network_and_awaits_it() -> Result<()> {
-    let (plane, moto) = tokio::try_join!(ControlPlane::start(), Moto::start())?;
-    plane.install(&Tools::workspace().join("crds")).await?;
-    let controller =
-        Controller::new(env!("CARGO_BIN_EXE_jetbridge"), &Tools::get()?.plugin("aws")?);
-    let controller = controller.with(&["--provider", "aws", "--include", "aws_{vpc,subnet}"]);
-    let _process = controller.behind(&moto.proxy).start(&plane).await?;
-    for manifest in Cluster::read(&Tools::workspace().join("examples/00-provider-config.yaml"))? {
-        let local = manifest.to_string().replace("http://127.0.0.1:5000", &moto.proxy.url());
-        plane.apply(&serde_json::from_str(&local)?).await?;
-    }
+    let stack = AwsStack::start(&Tools::workspace().join("crds"), "aws_{vpc,subnet}").await?;
+    let (vpc, subnet) = example::create_network(stack.plane.client()).await?;
 
-    let (vpc, subnet) = example::create_network(plane.client()).await?;
-
-    let cloud = moto.account("123456789012");
+    let cloud = stack.moto.account("123456789012");
     let id = vpc.external_name().context("no external name")?;
     assert_eq!(cloud.vpcs("10.42.0.0/16").await?, [id]);
     let observed = subnet.at_provider().context("no status")?;
     assert_eq!(observed.vpc_id.as_deref(), Some(id));
-    let subnets = cloud.values("ec2", "Action=DescribeSubnets", "subnetId").await?;
+    let subnets = cloud.values("ec2", "DescribeSubnets", "subnetId").await?;
     assert!(subnets.contains(observed.id.as_ref().context("no ID")?));
     Ok(())
 }

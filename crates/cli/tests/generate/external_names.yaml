@@ -1,0 +1,24 @@
+# One resource for each sort of external-name rule. `name` is how its external name has to start.
+- {group: iam, kind: Role, name: it, forProvider: {assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"Service":"eks.amazonaws.com"},"Action":"sts:AssumeRole"}]}'}}
+- {group: iam, kind: Policy, name: it, forProvider: {path: /team/, policy: &policy '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:GetObject","Resource":"*"}]}'}}
+- {group: iam, kind: RolePolicy, name: it, forProvider: {roleRef: &it {name: it}, policy: *policy}}
+- {group: iam, kind: RolePolicyAttachment, name: it, forProvider: {roleRef: *it, policyArnRef: *it}}
+- {group: s3, kind: Bucket, called: its-bucket, name: its-bucket, forProvider: {}}
+- {group: s3, kind: BucketVersioning, name: its-bucket, forProvider: {bucketRef: {name: its-bucket}, versioningConfiguration: {status: Enabled}}}
+- {group: ec2, kind: VPC, name: vpc-, forProvider: {cidrBlock: 10.7.0.0/16}}
+- {group: ec2, kind: Subnet, name: subnet-, forProvider: {vpcIdRef: *it, cidrBlock: 10.7.1.0/24}}
+- {group: ec2, kind: InternetGateway, name: igw-, forProvider: {vpcIdRef: *it}}
+- {group: ec2, kind: RouteTable, name: rtb-, forProvider: {vpcIdRef: *it}}
+- {group: ec2, kind: RouteTableAssociation, name: rtbassoc-, forProvider: {routeTableIdRef: *it, subnetIdRef: *it}}
+- {group: ec2, kind: Route, name: r-rtb-, forProvider: {routeTableIdRef: *it, gatewayIdRef: *it, destinationCidrBlock: 0.0.0.0/0}}
+- {group: ec2, kind: SecurityGroup, name: sg-, forProvider: {vpcIdRef: *it, name: it}}
+- {group: ec2, kind: SecurityGroupIngressRule, name: sgr-, forProvider: {securityGroupIdRef: *it, ipProtocol: tcp, fromPort: 443, toPort: 443, cidrIpv4: 10.0.0.0/8}}
+- {group: elbv2, kind: LBTargetGroup, name: "arn:aws:elasticloadbalancing:", forProvider: {name: it, port: 80, protocol: HTTP, vpcIdRef: *it}}
+- {group: rds, kind: ParameterGroup, name: it, forProvider: {family: postgres16}}
+- {group: kms, kind: Key, name: "", forProvider: {}}
+- {group: kms, kind: Alias, name: it, forProvider: {targetKeyIdRef: *it}}
+- {group: sns, kind: Topic, name: it, forProvider: {}}
+- {group: ecs, kind: Cluster, name: it, forProvider: {}}
+- {group: ecs, kind: TaskDefinition, name: "arn:aws:ecs:", forProvider: {family: it, containerDefinitions: '[{"name":"it","image":"it","memory":64}]'}}
+- {group: cloudwatchevents, kind: Rule, name: it, forProvider: {scheduleExpression: rate(1 day)}}
+- {group: sfn, kind: Activity, name: it, forProvider: {}}
