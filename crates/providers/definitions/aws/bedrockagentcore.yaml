@@ -49,6 +49,9 @@ references:
     tool.config.agentcore_code_interpreter.code_interpreter_arn: aws_bedrockagentcore_code_interpreter.code_interpreter_arn
     tool.config.agentcore_gateway.gateway_arn: aws_bedrockagentcore_gateway.gateway_arn
     tool.config.agentcore_gateway.outbound_auth.oauth.provider_arn: aws_bedrockagentcore_oauth2_credential_provider.credential_provider_arn
+    environment.agentcore_runtime_environment.agent_runtime_arn: aws_bedrockagentcore_agent_runtime.agent_runtime_arn
+    environment.agentcore_runtime_environment.filesystem_configuration.efs_access_point.access_point_arn: aws_efs_access_point.arn
+    environment.agentcore_runtime_environment.filesystem_configuration.s3_files_access_point.access_point_arn: aws_s3files_access_point.arn
   aws_bedrockagentcore_memory:
     encryption_key_arn: aws_kms_key.arn
     memory_execution_role_arn: aws_iam_role.arn

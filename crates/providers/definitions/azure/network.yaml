@@ -598,7 +598,7 @@ fields:
     asObject: [rule]
   azurerm_virtual_network:
     omit: [dns_servers, subnet]
-    asObject: [subnet.delegation]
+    asObject: [subnet.delegation, subnet.delegation.service_delegation]
 
 lifecycle:
   azurerm_virtual_machine:
