@@ -113,13 +113,13 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
         })?;
     }
 
-    let mut shutdown = std::pin::pin!(shutdown);
+    let shutdown = futures::FutureExt::shared(shutdown);
     let mut leader =
         config.lease.map(|name| leader::Leader::new(context.client.clone(), &namespace, name));
     if let Some(leader) = &mut leader {
         tokio::select! {
             () = leader.acquire() => {}
-            () = &mut shutdown => return Ok(()),
+            () = shutdown.clone() => return Ok(()),
         }
     }
     info!(
@@ -141,9 +141,17 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
     };
     let lost = tokio::select! {
         () = hold => true,
-        () = async { shutdown.await; drain(&context, &passes).await } => false,
+        () = async { shutdown.clone().await; drain(&context, &passes).await } => false,
     };
     if lost {
+        // Most likely the API server is away, and the results of applies wait here for its return.
+        warn!("lost the leader Lease; starting nothing new, and finishing the passes under way");
+        context.stopping.cancel();
+        passes.close();
+        tokio::select! {
+            () = passes.wait() => {}
+            () = shutdown => {}
+        }
         drain(&context, &passes).await;
         bail!(
             "lost the leader Lease in namespace {namespace}; check the API server, and start again"

@@ -95,3 +95,77 @@ pub fn match_elements(kind: &Kind, observed_arguments: &Value, config: &mut Valu
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use jetbridge_model::Rules;
+    use jetbridge_value::{diff, json::decode};
+    use serde_json::json;
+
+    use super::*;
+
+    fn kind() -> Kind {
+        let text = json!({"shape": {"typed": "string"}, "optional": true});
+        let rule = json!({"shape": {"blocks": {"nesting": "set", "block": {"fields": {"name": text, "port": text}}}}, "optional": true});
+        let fields =
+            json!({"count": text, "policy": text, "tier": text, "acl": text, "rule": rule});
+        let mut rules = Rules {
+            diff: vec![
+                DiffRule::Ignore { path: "count".into() },
+                DiffRule::EqualAsJson { path: "policy".into() },
+                DiffRule::EqualIgnoringCase { path: "tier".into() },
+                DiffRule::MatchBy { path: "rule".into(), key: "name".into() },
+            ],
+            ..Rules::default()
+        };
+        rules.fields.omitted.insert("acl".into());
+        Kind::new(
+            "thing",
+            serde_json::from_value(json!({"version": 0, "block": {"fields": fields}})).unwrap(),
+            rules,
+        )
+    }
+
+    fn object(json: Json) -> Value {
+        decode(&json.to_string(), &kind().state_type).unwrap()
+    }
+
+    #[test]
+    fn each_rule_excuses_its_own_kind_of_difference_and_no_other() {
+        for (field, before, after, is_excused) in [
+            ("count", "1", "2", true),
+            ("acl", "private", "", true),
+            ("policy", r#"{"a":1,"b":2}"#, r#"{ "b": 2, "a": 1 }"#, true),
+            ("policy", "[1,2]", "[2,1]", false),
+            ("policy", "not json", "NOT JSON", false),
+            ("tier", "Premium", "PREMIUM", true),
+            ("tier", "Premium", "Basic", false),
+        ] {
+            let changes = diff(
+                kind().block(),
+                &object(json!({field: before})),
+                &object(json!({field: after})),
+            );
+            assert_eq!(
+                excused(&kind(), &changes[0]),
+                is_excused.then(|| Path::of(field)),
+                "{field} {after}"
+            );
+        }
+    }
+
+    #[test]
+    fn set_elements_take_what_they_leave_unset_from_their_partner() {
+        let observed =
+            object(json!({"rule": [{"name": "a", "port": "1"}, {"name": "b", "port": "2"}]}));
+        let mut config =
+            object(json!({"rule": [{"name": "a", "port": "9"}, {"name": "b"}, {"name": "c"}]}));
+        match_elements(&kind(), &observed, &mut config);
+        assert_eq!(
+            config,
+            object(
+                json!({"rule": [{"name": "a", "port": "9"}, {"name": "b", "port": "2"}, {"name": "c"}]})
+            )
+        );
+    }
+}

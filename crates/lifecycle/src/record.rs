@@ -43,6 +43,9 @@ pub struct Record {
     /// The object was adopted, and what a read cannot return is still to be filled in.
     #[serde(default)]
     pub(crate) needs_fill: bool,
+    /// An earlier record was set aside, so the connection Secret describes another object.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) disowned: bool,
     /// The latest create, from the intent on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) create: Option<Create>,
@@ -94,6 +97,9 @@ pub(crate) struct Create {
     /// `None` while nothing is known of what the cloud did.
     pub ended: Option<Timestamp>,
     pub succeeded: bool,
+    /// It failed, and made an object all the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -103,7 +109,7 @@ pub(crate) struct Resolved {
     pub value: Json,
 }
 
-/// Updates in a row that set out to remove the same difference.
+/// Updates in a row, under one spec, that each left a difference.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Repeat {
     pub digest: String,

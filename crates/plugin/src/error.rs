@@ -12,6 +12,10 @@ pub enum Error {
     /// No answer came, so the call may or may not have had its effect.
     #[error("the plugin {0}; a new process takes its place")]
     Lost(String),
+    #[error(
+        "all {0} plugin processes are busy with other configurations; if this lasts, raise --max-plugins"
+    )]
+    PoolFull(usize),
     #[error("the plugin does not implement {0}")]
     Unimplemented(&'static str),
     #[error(

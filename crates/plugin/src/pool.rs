@@ -9,13 +9,16 @@ use std::{
 
 use tokio::{
     sync::{Notify, OnceCell},
-    time::Instant,
+    time::{Instant, timeout_at},
 };
 
 use crate::{Error, Plugin};
 
 /// How long a failed start answers for everyone with the same configuration.
 const FAILURE_MEMORY: Duration = Duration::from_secs(3);
+
+/// A caller that waits for room holds up others, so it soon gives up.
+const ROOM_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Copy)]
 pub struct PoolLimits {
@@ -81,17 +84,20 @@ impl<T> Pool<T> {
         Self { limits, slots, released: Notify::new() }
     }
 
-    /// The process for `key`, from `start` if there is none. Waits while the pool is full and busy.
+    /// The process for `key`, from `start` if there is none. Waits briefly if the pool is full and busy.
     pub async fn lease(
         &self,
         key: [u8; 32],
         start: impl Future<Output = Result<(Plugin, T), Error>>,
     ) -> Result<Lease<'_, T>, Error> {
+        let deadline = Instant::now() + ROOM_TIMEOUT;
         let slot = loop {
             let released = self.released.notified();
             match self.claim(key) {
                 Some(slot) => break slot,
-                None => released.await,
+                None => timeout_at(deadline, released)
+                    .await
+                    .map_err(|_| Error::PoolFull(self.limits.processes))?,
             }
         };
         let claim = Claim { pool: self, slot: Some(slot.clone()) };

@@ -81,7 +81,10 @@ impl ConfigFormat for Config {
             "OIDCTokenFile" => {
                 source.require_trust()?;
                 config.insert("use_oidc", true.into());
-                config.insert("oidc_token_file_path", spec["oidcTokenFilePath"].as_str().unwrap_or(DEFAULT_TOKEN_FILE).into());
+                // The plugin would read the file only once. Read here, a renewed token gets a new process.
+                let path = spec["oidcTokenFilePath"].as_str().unwrap_or(DEFAULT_TOKEN_FILE);
+                let token = (request.file)(path).map_err(|cause| FieldError::new("spec.oidcTokenFilePath", format!("cannot read {path}: {cause}")))?;
+                config.insert("oidc_token", String::from_utf8_lossy(&token).trim().into());
             }
             other => return Err(source.invalid(&format!("the source {other} is not supported; use Secret, OIDCTokenFile or a managed identity"))),
         }
@@ -97,7 +100,8 @@ impl ConfigFormat for Config {
             )
         };
         let subscription = config.get("subscription_id").to_text().ok_or_else(missing)?;
-        let hidden = ["client_secret", "client_certificate", "client_certificate_password"];
+        let hidden =
+            ["oidc_token", "client_secret", "client_certificate", "client_certificate_password"];
         Ok(Settings {
             secrets: hidden.iter().filter_map(|name| config.get(name).to_text()).collect(),
             facts: [ACCOUNT, "subscription_id"]

@@ -41,7 +41,7 @@ impl Pass<'_> {
         let mut seed = desired.initial.clone();
         fill(self.kind, &mut seed, &shown, &|_| true);
         let Some(id) = self.id_to_try(&seed, &shown)? else {
-            return if self.once_existed() && !self.resource.is_deleted() {
+            return if self.once_existed() && !self.create_is_unfinished() {
                 self.unrecoverable("none could be worked out")
             } else {
                 Ok(None)
@@ -56,14 +56,17 @@ impl Pass<'_> {
             Lookup::Inconclusive(seeded) if self.resource.is_deleted() && self.once_existed() => {
                 seeded
             }
+            // Absence under a guessed ID is no reason to let go.
+            _ if self.resource.is_deleted()
+                && self.kind.rules.external_name.unverified
+                && self.once_existed()
+                && shown.get("id").is_null() =>
+            {
+                return self.unrecoverable(&format!("{id:?}"));
+            }
             _ if self.resource.is_deleted() || self.create_is_unfinished() => return Ok(None),
             _ if !self.policies.create => {
-                self.condition(
-                    "Ready",
-                    "False",
-                    "Unavailable",
-                    "The object does not exist in the cloud",
-                );
+                self.show_unavailable("The object does not exist in the cloud");
                 return fail(format!(
                     "the external resource does not exist (tried the ID {id:?}); check the external name and the region"
                 ));
@@ -88,12 +91,12 @@ impl Pass<'_> {
     }
 
     fn unrecoverable<T>(&mut self, id: &str) -> Flow<T> {
-        self.condition("Ready", "False", "Unavailable", "The object cannot be found");
+        self.show_unavailable("The object cannot be found");
         fail(format!(
             "this resource stands for an object that existed, but there is no stored state and the object cannot be \
-             recovered by its ID ({id}), so none is created. Restore the state Secret, or correct the annotation {}, \
-             the region or the ProviderConfig. For a new object, delete this resource and apply it again without \
-             crossplane.io/external-* annotations",
+             recovered by its ID ({id}), so nothing is created or deleted. Restore the state Secret, or correct the annotation {}, \
+             the region or the ProviderConfig. To let go, delete this resource under a policy that orphans; \
+             for a new object, then apply it again without crossplane.io/external-* annotations",
             annotation::EXTERNAL_NAME
         ))
     }
@@ -212,7 +215,8 @@ impl Pass<'_> {
     }
 
     fn fill_from_connection_secret(&mut self, state: &mut Value) -> Flow<()> {
-        let wanted = !self.disowned && self.once_existed() && self.kind.block().holds_secrets();
+        let wanted =
+            !self.record.disowned && self.once_existed() && self.kind.block().holds_secrets();
         let Some(name) = self.connection_secret()?.filter(|_| wanted) else { return Ok(()) };
         let published = self.read_secrets(vec![name.clone()])?.0.remove(&name).unwrap_or_default();
         let mut found = Vec::new();

@@ -48,6 +48,9 @@ impl<'a> Pass<'a> {
             (self.record.repeat, self.record.approved_plan) = (None, None);
             self.note_converged(&desired.enforced, difference.write_only);
             self.save()?;
+            if let Some(waiting) = self.hold_deposed()? {
+                return Ok(waiting);
+            }
             self.delete_deposed(&observed, desired)?;
             self.show_up_to_date();
             self.synced(Next::Poll)

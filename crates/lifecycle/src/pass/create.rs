@@ -46,6 +46,19 @@ impl<'a> Pass<'a> {
 
     pub(super) fn plan_creation(&mut self, desired: &Desired) -> Flow<Creation<'a>> {
         let (config, write_only) = self.with_write_only_versions(&desired.initial, &Value::Null)?;
+        if self
+            .kind
+            .rules
+            .external_name
+            .argument
+            .as_ref()
+            .is_some_and(|name| config.get(name).is_null())
+        {
+            return fail(format!(
+                "the annotation {} holds a whole ID, which can only find an object; to create one, set it to the bare name",
+                annotation::EXTERNAL_NAME
+            ));
+        }
         let config = self.with_own_tags(config);
         self.validate(&config)?;
         Ok(Creation { planned: self.plan(&Instance::default(), &config)?, config, write_only })
@@ -57,7 +70,8 @@ impl<'a> Pass<'a> {
             .last_outcome()
             .and_then(|last| last.checked_add(SignedDuration::from_secs(1)).ok());
         let started = whole_seconds(self.now.max(after_last.unwrap_or(self.now)));
-        self.record.create = Some(Create { started, ended: None, succeeded: false });
+        self.record.create =
+            Some(Create { started, ended: None, succeeded: false, partial: false });
         self.record.location = self.here(desired);
         self.save()?;
         let chosen_name =
@@ -69,7 +83,7 @@ impl<'a> Pass<'a> {
 
         let applied = self.apply(&Value::Null, creation.planned, &creation.config)?;
         let made = &applied.instance;
-        self.end_create(applied.errors.is_empty() && made.exists());
+        self.end_create(made.exists(), applied.errors.is_empty());
         if made.exists() {
             // Partial state is kept too: the next pass finishes the object in place.
             self.keep(made)?;
@@ -91,13 +105,7 @@ impl<'a> Pass<'a> {
             "CreatedExternalResource",
             format!("Created {}", self.resource.external_name().unwrap_or_default()),
         );
-        self.show_available(&made.state)?;
-        self.show_up_to_date();
-        Ok(self.synced(if self.record.deposed.is_some() {
-            Next::After(Default::default())
-        } else {
-            Next::Poll
-        }))
+        self.show_applied(&made.state)
     }
 
     fn last_outcome(&self) -> Option<Timestamp> {
@@ -115,9 +123,13 @@ impl<'a> Pass<'a> {
         }
     }
 
-    pub(super) fn end_create(&mut self, succeeded: bool) {
+    pub(super) fn end_create(&mut self, made_object: bool, without_error: bool) {
         let started = self.resource.time(annotation::CREATE_PENDING).unwrap_or(self.now);
-        self.record.create =
-            Some(Create { started, ended: Some(whole_seconds(self.now).max(started)), succeeded });
+        self.record.create = Some(Create {
+            started,
+            ended: Some(whole_seconds(self.now).max(started)),
+            succeeded: made_object && without_error,
+            partial: made_object && !without_error,
+        });
     }
 }

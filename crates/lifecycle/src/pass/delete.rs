@@ -3,7 +3,7 @@
 use jetbridge_value::{Instance, Value};
 use serde_json::json;
 
-use super::{Flow, Pass, Stage, ask::answer, desired::Desired, fail};
+use super::{Flow, Pass, Stage, approval::Action, ask::answer, desired::Desired, fail};
 use crate::{Answer, Effect, FINALIZER, Next, Writer};
 
 impl Pass<'_> {
@@ -63,6 +63,20 @@ impl Pass<'_> {
         self.remove_finalizer()
     }
 
+    /// A successor whose create failed may match the spec and still not work.
+    pub(super) fn hold_deposed(&mut self) -> Flow<Option<Next>> {
+        if self.record.deposed.is_none()
+            || self.record.create.as_ref().is_none_or(|create| create.succeeded)
+        {
+            return Ok(None);
+        }
+        let id = self.show_plan(Action::Replace, &[], &[])?;
+        let why =
+            "the old object is yet to be deleted, but its successor's create ended in an error";
+        self.condition("UpToDate", "False", "NeedsReplace", why);
+        Ok((!self.is_approved(&id)).then(|| self.await_approval(why, &id)))
+    }
+
     /// Deletes the object that `current` has replaced, if there is one.
     pub(super) fn delete_deposed(&mut self, current: &Instance, desired: &Desired) -> Flow<()> {
         let Some(stored) = self.record.deposed.clone().filter(|_| self.policies.delete) else {
@@ -72,7 +86,8 @@ impl Pass<'_> {
         let name =
             |instance: &Instance| self.kind.external_name_of(&instance.state, &self.site.facts);
         // Some creates only overwrite, and then both are one object.
-        let is_current = current.exists() && name(current) == name(&deposed);
+        let place = |instance: &Instance| (name(instance), self.region_of(&instance.state));
+        let is_current = current.exists() && place(current) == place(&deposed);
         if !is_current && let Some(deposed) = self.read(&deposed)? {
             self.admit()?;
             self.destroy(&deposed, desired)?;

@@ -43,22 +43,21 @@ impl Pass<'_> {
         let read = |json: &Json| {
             reader.object(&self.kind.layout, json, FOR_PROVIDER).map(|config| self.named(config))
         };
-        let desired = Desired { enforced: read(enforced)?, initial: read(initial)? };
+        let mut desired = Desired { enforced: read(enforced)?, initial: read(initial)? };
 
-        if own_namespace.is_some()
-            && !self.known.options.trust_namespaces
-            && !self.resource.is_deleted()
-            && let Some(path) = manifest::first_set(
-                self.kind.block(),
-                &desired.initial,
-                &self.kind.rules.fields.local_access,
-            )
-        {
-            return fail(format!(
-                "{}: would read the controller's files or run a program there, which a namespaced resource may not; \
-                 remove it, or have the operator pass --trust-namespaces",
-                self.kind.spell(&path)
-            ));
+        let is_guarded = own_namespace.is_some() && !self.known.options.trust_namespaces;
+        let local = |config: &Value| {
+            manifest::first_set(self.kind.block(), config, &self.kind.rules.fields.local_access)
+        };
+        while is_guarded && let Some(path) = local(&desired.initial) {
+            // A delete goes ahead without it.
+            if !(self.resource.is_deleted() && desired.initial.replace_at(&path, Value::Null)) {
+                return fail(format!(
+                    "{}: would read the controller's files or run a program there, which a namespaced resource may not; \
+                     remove it, or have the operator pass --trust-namespaces",
+                    self.kind.spell(&path)
+                ));
+            }
         }
         self.hide(&desired.initial);
         Ok(desired)

@@ -49,11 +49,12 @@ impl Pass<'_> {
                 self.record.authored.insert(path.to_string());
             }
         }
-        if patch.is_null() {
-            Ok(())
-        } else {
-            self.patch(json!({"spec": {"forProvider": patch}}), Writer::Controller)
+        if !patch.is_null() {
+            self.patch(json!({"spec": {"forProvider": patch}}), Writer::Controller)?;
+            // It holds for the new generation too, and `kubectl wait` checks that.
+            self.condition("Ready", "True", "Available", "");
         }
+        Ok(())
     }
 
     /// The JSON names that lead to `path`, if it can be written on its own.

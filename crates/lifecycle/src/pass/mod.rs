@@ -104,8 +104,6 @@ struct Pass<'a> {
     record: Record,
     /// What the store holds, to save only what has changed.
     stored: Option<Record>,
-    /// The record was set aside in this pass, so other traces may be of another object too.
-    disowned: bool,
     site: Site,
     secrets: Vec<String>,
     stage: Stage,
@@ -127,7 +125,7 @@ impl<'a> Pass<'a> {
             policies: Policies::default(),
             record: Record { uid: known.resource.uid().to_owned(), ..Record::default() },
             stored: None,
-            disowned: false,
+
             site: Site::default(),
             secrets: Vec::new(),
             stage: Stage::Policy,

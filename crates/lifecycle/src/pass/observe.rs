@@ -61,7 +61,7 @@ impl Pass<'_> {
         self.record.location = Location { account: here.account.or(there.account), ..here };
         self.keep(&observed)?;
         if self.create_is_unfinished() {
-            self.end_create(true);
+            self.end_create(true, true);
         }
         // No record may exist without the finalizer that removes it.
         self.annotate(&[])?;
@@ -116,8 +116,13 @@ impl Pass<'_> {
         if !same_account || here.region.is_some() && there.region != here.region {
             return moved(there, here);
         }
-        self.condition("Ready", "False", "Unavailable", "The object does not exist in the cloud");
-        let created = self.record.create.as_ref().and_then(|create| create.ended);
+
+        let created = self
+            .record
+            .create
+            .as_ref()
+            .filter(|create| create.succeeded || create.partial)
+            .and_then(|create| create.ended);
         if self.record.approved_plan.is_none()
             && created.is_some_and(|created| self.now.duration_since(created) < CONSISTENCY_GRACE)
         {
@@ -129,6 +134,7 @@ impl Pass<'_> {
             });
             return fail(message);
         }
+        self.show_unavailable("The object does not exist in the cloud");
         Ok(())
     }
 }

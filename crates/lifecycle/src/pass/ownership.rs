@@ -59,20 +59,17 @@ impl Pass<'_> {
         // The status must go first: without a record, its ID would lead back to the old object.
         if !self.resource.status()["atProvider"].as_object().is_none_or(|shown| shown.is_empty()) {
             self.set_status("atProvider", Json::Null);
-            self.set_status("plan", Json::Null);
-            self.condition(
-                "Ready",
-                "False",
-                "Unavailable",
-                "The external name now points at another object",
-            );
+            self.show_unavailable("The external name now points at another object");
             return Ok(Some(Next::After(Duration::ZERO)));
         }
         self.admit()?;
         self.ask(|| Effect::SetRecordAside)?;
         let name = record.external_name.as_deref().unwrap_or("another object");
         self.event("SetStateAside", format!("The stored state describes {name}, which is not this resource's; that object is left as it is"));
-        (self.stored, self.disowned) = (None, true);
+        (self.stored, self.record.disowned) = (None, true);
+        if record.uid == self.resource.uid() {
+            self.save()?;
+        }
         Ok(None)
     }
 
@@ -97,7 +94,8 @@ impl Pass<'_> {
 
     /// Puts an object into the record, to be saved.
     pub(super) fn keep(&mut self, instance: &Instance) -> Flow<()> {
-        self.record.object = Some(Stored::new(self.kind, instance)?);
+        (self.record.object, self.record.disowned) =
+            (Some(Stored::new(self.kind, instance)?), false);
         if let Some(region) = self.region_of(&instance.state) {
             self.record.location.region = Some(region);
         }

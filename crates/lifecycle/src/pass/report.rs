@@ -157,6 +157,20 @@ impl Pass<'_> {
         self.condition("UpToDate", "True", "NoChanges", "");
     }
 
+    pub(super) fn show_unavailable(&mut self, why: &str) {
+        self.set_status("plan", Json::Null);
+        self.condition("Ready", "False", "Unavailable", why);
+        self.condition("UpToDate", "False", "NeedsCreate", why);
+    }
+
+    /// An apply reports what it meant to do. Only the read that soon follows says whether it took.
+    pub(super) fn show_applied(&mut self, state: &Value) -> Flow<Next> {
+        self.show_available(state)?;
+        self.set_status("plan", Json::Null);
+        self.condition("UpToDate", "Unknown", "Applied", "The change is yet to be checked");
+        Ok(self.synced(Next::After(Duration::from_secs(1))))
+    }
+
     /// Ready comes last, since a composer then reads the status and the connection Secret.
     pub(super) fn show_available(&mut self, state: &Value) -> Flow<()> {
         self.show_state(state);

@@ -1,7 +1,5 @@
 //! Changing an object in place, or replacing it.
 
-use std::time::Duration;
-
 use jetbridge_value::{Instance, Path, Value};
 use jiff::SignedDuration;
 use sha2::{Digest, Sha256};
@@ -15,15 +13,14 @@ use super::{
 };
 use crate::{
     Next, annotation,
+    immaterial::field_at,
     record::Repeat,
     status::{field_list, whole_seconds},
 };
 
-/// After this many updates that leave the same difference, the next waits for [`LOOP_INTERVAL`].
+/// After this many updates that each leave a difference, the next waits for [`LOOP_INTERVAL`].
 const LOOP_TRIES: u32 = 3;
 const LOOP_INTERVAL: SignedDuration = SignedDuration::from_hours(6);
-/// An update is checked soon, so that the status says whether it took.
-const RECHECK: Next = Next::After(Duration::from_secs(1));
 
 impl<'a> Pass<'a> {
     pub(super) fn update(
@@ -62,13 +59,15 @@ impl<'a> Pass<'a> {
             (self.record.repeat, self.record.plans_applied) =
                 (Some(repeat), self.record.plans_applied + 1);
         } else {
-            // A failed update may report the planned values. No read would correct the unreadable ones.
-            for change in difference
-                .changes
-                .iter()
-                .filter(|change| change.sensitive || self.is_write_only_version(&change.path))
-            {
-                updated.state.replace_at(&change.path, change.before.clone());
+            // A failed update may report the planned values. A read restores those that
+            // took, and could never correct the unreadable ones.
+            for change in &difference.changes {
+                match field_at(self.kind.block(), &change.path) {
+                    Some((path, field)) if change.sensitive || !field.computed => {
+                        updated.state.replace_at(&path, observed.state.at(&path).clone());
+                    }
+                    _ => {}
+                }
             }
         }
         self.keep(&updated)?;
@@ -79,10 +78,7 @@ impl<'a> Pass<'a> {
         self.announce()?;
         self.succeeded(applied)?;
         self.event("UpdatedExternalResource", format!("Updated {fields}"));
-        self.show_available(&updated.state)?;
-        self.set_status("plan", serde_json::Value::Null);
-        self.condition("UpToDate", "Unknown", "Updated", "The update is yet to be checked");
-        Ok(self.synced(RECHECK))
+        self.show_applied(&updated.state)
     }
 
     /// Counts this try, or reports an update loop and returns `None`.
@@ -93,8 +89,8 @@ impl<'a> Pass<'a> {
         )?;
         let write_only = self.with_write_only_versions(&desired.initial, &Value::Null)?.1;
         let spelled: Vec<String> = paths.iter().map(|path| self.kind.spell(path)).collect();
-        let context =
-            serde_json::json!([spelled, write_only, self.resource.generation()]).to_string();
+        // Not the fields: mending one may disturb another, and that is a loop too.
+        let context = serde_json::json!([write_only, self.resource.generation()]).to_string();
         let digest = hex::encode(Sha256::new().chain_update(spec).chain_update(context).finalize());
         let earlier = self.record.repeat.clone().filter(|repeat| repeat.digest == digest);
         let count = earlier.as_ref().map_or(0, |repeat| repeat.count);
@@ -136,7 +132,10 @@ impl<'a> Pass<'a> {
         }
         let order = self.replacement()?;
         let name = &self.kind.rules.external_name;
-        if order == Replacement::CreateFirst && (name.argument.is_some() || name.id.is_some()) {
+        let is_nameless = self.kind.external_name_of(&observed.state, &self.site.facts).is_none();
+        if order == Replacement::CreateFirst
+            && (name.argument.is_some() || name.id.is_some() || is_nameless)
+        {
             return Ok(self.stall(&format!("{why}. The new object could take the old one's ID, so it cannot be created first; use DeleteFirst")));
         }
         if (order == Replacement::OnApproval || self.all_changes_wait()?) && !self.is_approved(&id)

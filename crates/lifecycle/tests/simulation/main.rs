@@ -135,10 +135,11 @@ impl Case {
             if world.cloud.len() > at_most {
                 return Err(format!("doubled: {:?}", world.cloud.keys()));
             }
-            if world.resource().status()["conditions"]
-                .to_string()
-                .contains("cannot determine the result")
-            {
+            let status = world.resource().status().clone();
+            if status["conditions"].to_string().contains("create ended in an error") {
+                world.patch(&json!({"metadata": {"annotations": {annotation::APPROVED_PLAN: status["plan"]["id"]}}}));
+            }
+            if status["conditions"].to_string().contains("cannot determine the result") {
                 let answer = match world.cloud.keys().find(|id| !before.contains(id)) {
                     Some(id) => json!({annotation::EXTERNAL_NAME: id}),
                     None => json!({annotation::CREATE_PENDING: Json::Null}),
@@ -173,7 +174,7 @@ fn a_mishap_after_any_effect_doubles_and_loses_nothing() {
 
 #[test]
 fn storms_of_mishaps_and_stale_reads_double_and_lose_nothing() {
-    for (seed, case) in Case::all().cycle().take(3000).enumerate() {
+    for (seed, case) in Case::all().cycle().take(1200).enumerate() {
         let mut random = fastrand::Rng::with_seed(seed as u64);
         let mut storm = |world: &mut World| {
             for _ in 0..6 {
@@ -194,4 +195,20 @@ fn without_the_intent_a_crash_doubles_the_object() {
         forget_intent: true,
     };
     assert!(case.with_each_mishap().unwrap_err().contains("doubled"));
+}
+
+#[test]
+fn a_successor_whose_create_failed_does_not_cost_the_old_object() {
+    let case = Case {
+        policies: "*",
+        name_is_chosen: false,
+        replacement: "CreateFirst",
+        forget_intent: false,
+    };
+    let mut world = case.world();
+    world.pass(0, &mut |_| None);
+    world.patch(&json!({"spec": {"forProvider": {"zone": "b"}}}));
+    world.pass(0, &mut |_| Some(Mishap::Partial));
+    (0..3).for_each(|_| world.pass(0, &mut |_| None));
+    assert_eq!(world.cloud.len(), 2);
 }

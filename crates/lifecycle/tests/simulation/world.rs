@@ -142,7 +142,7 @@ impl World {
     }
 
     fn perform(&mut self, effect: Effect, seen: &mut Resource, partial: bool) -> Outcome {
-        let is_current = seen.version() == self.resource().version();
+        let is_current = !seen.json().is_null() && seen.version() == self.resource().version();
         Ok(match effect {
             Effect::Admit | Effect::Patch { .. } | Effect::Finish(_) if !is_current => {
                 return Err(Fault::Conflict);

@@ -61,6 +61,23 @@ pub fn apply(
                 "the source Upbound is not supported; use WebIdentity with a token file",
             ));
         }
+        // The SDK would find these by itself, but then ask AWS's own STS whatever the endpoint.
+        "IRSA"
+            if request.trusted
+                && let [Some(role), Some(file)] =
+                    ["AWS_ROLE_ARN", "AWS_WEB_IDENTITY_TOKEN_FILE"].map(request.variable) =>
+        {
+            let session = (request.variable)("AWS_ROLE_SESSION_NAME");
+            let block = [
+                ("role_arn", role.into()),
+                ("web_identity_token_file", file.into()),
+                ("session_name", session.into()),
+            ];
+            settings
+                .config
+                .insert("assume_role_with_web_identity", Value::List(vec![Value::object(block)]));
+            settings.environment.extend([metadata_off]);
+        }
         _ => {
             source.require_trust()?;
             settings.environment.extend(
