@@ -60,9 +60,9 @@ impl Azure {
             held: Arc::default(),
         };
         #[allow(deprecated, reason = "takes the one crypto backend that kube brings")]
- let config = ServerConfig::builder()
-        .with_no_client_auth()
-        .with_single_cert(vec![CertificateDer::from_pem_file(azure.certificate())?], key)?;
+        let config = ServerConfig::builder()
+            .with_no_client_auth()
+            .with_single_cert(vec![CertificateDer::from_pem_file(azure.certificate())?], key)?;
         let (acceptor, serving) = (TlsAcceptor::from(Arc::new(config)), azure.clone());
         tokio::spawn(async move {
             while let Ok((stream, _)) = listener.accept().await {

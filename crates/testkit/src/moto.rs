@@ -106,7 +106,11 @@ impl Account {
     }
 
     /// Calls a JSON service: `secretsmanager`, `kms`, `logs` and their like.
-    pub async fn json(&self, service: &str, action: &str, body: Json) -> Result<Json> {
+    pub async fn json(&self, service: &str, action: &str, mut body: Json) -> Result<Json> {
+        if service == "secretsmanager" {
+            // The SDKs add this by themselves.
+            body["ClientRequestToken"] = format!("{:032x}", rand::random::<u128>()).into();
+        }
         let target = match service {
             "kms" => "TrentService",
             "logs" => "Logs_20140328",

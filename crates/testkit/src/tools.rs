@@ -19,6 +19,7 @@ const MAIN: Environment = Environment {
     folder: "main",
     conda: &[
         "etcd=3.4.16",
+        "jq=1.8.2",
         "kubernetes-client=1.34.3",
         "kubernetes-server=1.34.3",
         "pip",

@@ -81,8 +81,8 @@ fn an_observed_vpc_is_ready_with_its_first_status_and_never_written_to() {
             .await?;
 
         vpc.settled().await?;
- let mut events = Box::pin(vpcs.watch(&WatchParams::default(), &since).await?);
- let first = loop {
+        let mut events = Box::pin(vpcs.watch(&WatchParams::default(), &since).await?);
+        let first = loop {
             match events.try_next().await?.expect("the watch ended") {
                 WatchEvent::Modified(seen)
                     if seen.name_any() == vpc.name && !seen.data["status"].is_null() =>
@@ -238,6 +238,22 @@ fn an_object_that_cannot_be_found_is_never_made_anew() {
             .await?;
         assert!(vpc.failing("cannot be recovered").await?.contains("vpc-0badc0de"));
         vpc.delete_and_wait().await?;
+        assert!(user.cloud.writes().is_empty());
+        Ok(())
+    });
+}
+
+#[test]
+fn a_whole_id_finds_an_object_and_never_creates_one() {
+    run(async {
+        let (plane, user) = shared().await?;
+        let arn = format!("arn:aws:sns:us-east-1:{}:mistyped", user.cloud.id);
+        let topic = plane
+            .apply(
+                &user.manifest("sns/v1beta1/Topic", "t", json!({})).annotated(EXTERNAL_NAME, &arn),
+            )
+            .await?;
+        topic.failing("set it to the bare name").await?;
         assert!(user.cloud.writes().is_empty());
         Ok(())
     });

@@ -6,7 +6,7 @@ use anyhow::Result;
 use jetbridge_testkit::{ControlPlane, Controller, Process, Tools};
 use serde_json::{Value as Json, json};
 
-use crate::world::{BINARY, Manifest, generate, lose_state, run};
+use crate::world::{BINARY, generate, lose_state, run};
 
 async fn serve(
     plane: &ControlPlane,
@@ -37,7 +37,7 @@ fn manifest(plugin: &str, kind: &str, name: &str, for_provider: Json) -> Json {
 fn a_password_survives_a_plugin_upgrade_and_is_never_generated_anew() {
     run(async {
         let (plane, include) =
-            (ControlPlane::start().await?, ["--include", "random_{password,pet}"]);
+            (ControlPlane::start().await?, ["--include", "random_{password,pet,bytes}"]);
         let mut process =
             serve(&plane, "random", &Tools::older()?.plugin("random")?, &include).await?;
         let password =
@@ -79,7 +79,18 @@ fn a_password_survives_a_plugin_upgrade_and_is_never_generated_anew() {
         let pet = plane.apply(&manifest("random", "Pet", "pet", json!({"length": 3}))).await?;
         pet.settled().await?;
         assert_eq!(pet.external_name().await?.split('-').count(), 3);
-        pet.delete_and_wait().await
+        pet.delete_and_wait().await?;
+
+        // Too large for one Secret, however it is compressed.
+        let large = manifest("random", "Bytes", "large", json!({"length": 1_200_000}));
+        let large = plane.apply(&large).await?;
+        large.failing("cannot publish connection details").await?;
+        large.patch(json!({"spec": {"writeConnectionSecretToRef": null}})).await?;
+        large.settled().await?;
+        assert!(plane.state_of(&large).await?.len() > 1);
+        large.delete_and_wait().await?;
+        assert!(plane.state_of(&large).await?.is_empty());
+        Ok(())
     });
 }
 
@@ -181,12 +192,8 @@ fn a_protocol_6_plugin_manages_nested_and_dynamic_attributes() {
             ),
         ];
         for (kind, spec, made, edit, pointer, expected) in cases {
-            let resource = plane
-                .apply(
-                    &manifest("kubernetes", kind, &kind.to_lowercase(), spec)
-                        .spec("deletionPolicy", "Delete".into()),
-                )
-                .await?;
+            let resource =
+                plane.apply(&manifest("kubernetes", kind, &kind.to_lowercase(), spec)).await?;
             resource.settled().await?;
             resource.reconcile().await?;
             assert!(

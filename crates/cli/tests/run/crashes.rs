@@ -165,3 +165,20 @@ fn deleting_a_crd_deletes_nothing_in_the_cloud() {
         Ok(())
     });
 }
+
+#[test]
+fn a_full_pool_never_ends_a_process_in_the_middle_of_an_apply() {
+    run(async {
+        let stack = Stack::own(&["--max-plugins", "1"]).await?;
+        let (user, other) = (stack.user().await?, stack.user().await?);
+        let (vpc, release) = begin_create(&stack, &user, "v", "10.1.0.0/16").await?;
+        let waiting = stack.plane.apply(&other.secret("s", json!({}))).await?;
+        waiting.failing("raise --max-plugins").await?;
+        release.send(true)?;
+        waiting.settled().await?;
+        vpc.settled().await?;
+        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+        assert!(stack.metrics()?.contains("jetbridge_plugin_processes 1\n"));
+        Ok(())
+    });
+}

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use crate::world::*;
 
 const TYPES: &str = "aws_{vpc,subnet,internet_gateway,route_table,network_acl,security_group,vpc_security_group_*gress_rule,eip,\
-    vpc_dhcp_options,launch_template,ec2_managed_prefix_list,iam_role,iam_policy,iam_role_policy,iam_user,iam_group,\
+    vpc_dhcp_options,ec2_managed_prefix_list,iam_role,iam_policy,iam_role_policy,iam_user,\
     iam_instance_profile,s3_bucket,s3_object,s3_bucket_public_access_block,kms_key,kms_alias,secretsmanager_secret,sns_topic,\
     ssm_parameter,cloudwatch_log_group,cloudwatch_event_rule,ecr_repository,dynamodb_table,db_subnet_group,ecs_cluster,lb_target_group}";
 

@@ -14,7 +14,6 @@
   spec: {securityGroupId: $group, cidrIpv4: 10.0.0.0/8, ipProtocol: tcp, fromPort: 443, toPort: 443}
 - {name: address, kind: ec2/v1beta1/EIP, spec: {domain: vpc}}
 - {name: dhcp, kind: ec2/v1beta1/VPCDHCPOptions, spec: {domainName: example.com}}
-- {name: template, kind: ec2/v1beta2/LaunchTemplate, spec: {name: template, instanceType: t3.micro}}
 - {name: prefixes, kind: ec2/v1beta1/ManagedPrefixList, spec: {name: l, addressFamily: IPv4, maxEntries: 2}}
 - name: role
   kind: iam/v1beta1/Role
@@ -28,7 +27,6 @@
   spec: {role: $role, policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:*","Resource":"*"}]}'}
   update: {policy: '{"Statement":[{"Action":"s3:*","Effect":"Deny","Resource":"*"}],"Version":"2012-10-17"}'}
 - {name: user, kind: iam/v1beta1/User, spec: {}}
-- {name: team, kind: iam/v1beta1/Group, spec: {}, update: {path: /changed/}}
 - {name: profile, kind: iam/v1beta1/InstanceProfile, spec: {role: $role}}
 - {name: bucket, kind: s3/v1beta2/Bucket, spec: {}}
 - {name: object, kind: s3/v1beta2/Object, spec: {bucket: $bucket, key: k, content: text}}

@@ -40,6 +40,8 @@ async fn whole_lifecycle(
     assert!(held(&id).await?.contains("drifted"));
     resource.annotate("crossplane.io/poll-interval", "1s").await?;
     eventually("the drift to go", async || Ok(ensure!(held(&id).await?.contains("first")))).await?;
+    resource.event("UpdatedExternalResource").await?;
+    resource.settled().await?;
     drift(&id).await?;
     eventually("a poll to find the drift", async || {
         Ok(ensure!(held(&id).await?.contains("first")))

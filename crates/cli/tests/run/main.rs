@@ -10,6 +10,7 @@ mod crashes;
 mod failures;
 mod kinds;
 mod lifecycles;
+mod manuals;
 mod provider_configs;
 mod references;
 mod replicas;

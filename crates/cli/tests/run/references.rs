@@ -50,7 +50,13 @@ fn a_composer_finds_all_it_needs_at_readiness_and_is_never_fought() {
         );
         assert_eq!(bucket["metadata"]["annotations"][EXTERNAL_NAME], user.named("b"));
 
-        plane.apply(&composed(user.vpc("v", "10.9.0.0/16"), &user.name)).await?;
+        let block = json!({"vpcId": user.cloud.create_vpc("10.8.0.0/16").await?, "cidrBlock": "10.9.0.0/16"});
+        plane
+            .apply(&composed(
+                user.manifest("ec2/v1beta1/VPCIPv4CidrBlockAssociation", "a", block),
+                &user.name,
+            ))
+            .await?;
         let entries = json!([{"cidrSelector": {"matchControllerRef": true}, "description": "ours"}, {"cidr": "192.168.0.0/24"}]);
         let list = user.manifest(
             "ec2/v1beta1/ManagedPrefixList",

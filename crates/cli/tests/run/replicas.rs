@@ -128,12 +128,16 @@ fn an_update_that_never_takes_is_damped_until_the_spec_changes() {
                 json!({"replica": [{"region": "eu-west-1", "kmsKeyId": "forgotten"}]}),
             ))
             .await?;
-        secret.settled().await?;
-        secret.reconcile().await?;
         secret.failing("spec.forProvider.replica still differs after 3 tries").await?;
         assert_eq!(condition(&secret.get().await?, "UpToDate")["reason"], "UpdateLoop");
         user.assert_quiet(&secret).await?;
         assert_eq!(user.cloud.count("ReplicateSecretToRegions"), 3);
+        assert!(
+            Stack::shared()
+                .await?
+                .metrics()?
+                .contains(r#"Kind=Secret",field="spec.forProvider.replica"} 1"#)
+        );
 
         secret.edit(json!({"description": "new"})).await?;
         user.saw("UpdateSecret", 1).await

@@ -16,7 +16,7 @@ pub const TRUST: &str = r#"{"Version":"2012-10-17","Statement":[{"Effect":"Allow
 
 const TYPES: &str = "aws_{cloudwatch_log_group,db_instance,db_subnet_group,dynamodb_table,ecr_lifecycle_policy,iam_access_key,\
     iam_policy,iam_role,iam_role_policy_attachment,kms_key,route_table,s3_bucket,s3_object,secretsmanager_secret,\
-    secretsmanager_secret_version,security_group,sns_topic,ssm_parameter,subnet,vpc,vpc_security_group_ingress_rule,sqs_queue,ec2_managed_prefix_list}";
+    secretsmanager_secret_version,security_group,sns_topic,ssm_parameter,subnet,vpc,vpc_security_group_ingress_rule,sqs_queue,vpc_ipv4_cidr_block_association,ec2_managed_prefix_list}";
 
 pub fn run(test: impl Future<Output = Result<()>>) {
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
@@ -86,6 +86,7 @@ impl Stack {
                 "10h",
                 "--debug",
             ])
+            .with(&["--metrics-bind-address", "127.0.0.1:0"])
             .with(arguments)
             .behind(&moto().await?.proxy);
         Ok(Stack {
@@ -101,6 +102,14 @@ impl Stack {
         self.process.kill().await?;
         self.process = self.controller.start(&self.plane).await?;
         Ok(())
+    }
+
+    pub fn metrics(&self) -> Result<String> {
+        let log = self.process.log();
+        let address = log.split("probes on ").nth(1).and_then(|rest| rest.lines().next()).unwrap();
+        let mut stream = std::net::TcpStream::connect(address)?;
+        std::io::Write::write_all(&mut stream, b"GET /metrics HTTP/1.0\r\n\r\n")?;
+        Ok(std::io::read_to_string(stream)?)
     }
 
     pub async fn reinstall(&self) -> Result<()> {
