@@ -54,7 +54,8 @@ fn test() -> Result<()> {
     cargo(&["fmt", "--all", "--check"])?;
     cargo(&["clippy", "--workspace", "--all-targets", "--locked", "--", "--deny", "warnings"])?;
     regenerate::run(&["--check".into()])?;
-    cargo(&["test", "--workspace", "--locked", "--no-fail-fast"])?;
+    // Most tests wait on a plugin, so more run at once than there may be cores.
+    cargo(&["test", "--workspace", "--locked", "--no-fail-fast", "--", "--test-threads", "4"])?;
     // After a failure the logs in there are worth keeping.
     std::fs::remove_dir_all(Tools::workspace().join(".tools/run")).ok();
     Ok(())

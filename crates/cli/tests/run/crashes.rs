@@ -1,6 +1,6 @@
 //! Kills, outages and removals at the worst moment.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use jetbridge_testkit::{Fault, Object, condition, eventually};
 use serde_json::json;
 use tokio::sync::watch;
@@ -17,7 +17,7 @@ async fn begin_create(
     let (release, released) = watch::channel(false);
     user.cloud.proxy.inject(&user.cloud.access_key, "CreateVpc", 1, Fault::HoldReply(released));
     let vpc = stack.plane.apply(&user.vpc(name, cidr)).await?;
-    eventually("the create", async || Ok(ensure!(user.cloud.vpcs(cidr).await?.len() == 1))).await?;
+    eventually("the create", async || holds(user.cloud.vpcs(cidr).await?.len() == 1)).await?;
     vpc.wait("to say so", |vpc| condition(vpc, "Ready")["reason"] == "Creating").await?;
     Ok((vpc, release))
 }
@@ -67,7 +67,7 @@ fn a_result_is_held_while_the_api_server_is_away() {
         release.send(true)?;
         let logged = |line: &str| stack.process.log().matches(line).count();
         eventually("the log", async || {
-            Ok(ensure!(logged("holding the result") > 0 && logged("cannot reach the cluster") > 0))
+            holds(logged("holding the result") > 0 && logged("cannot reach the cluster") > 0)
         })
         .await?;
         assert_eq!(logged("cannot reach the cluster"), 1);
@@ -88,10 +88,10 @@ fn a_rollout_during_a_slow_create_creates_once() {
         let successor = stack.controller.spawn(&stack.plane).await?;
         stack.process.terminate()?;
         let both_ready = async || {
-            Ok(ensure!(
+            holds(
                 stack.process.log().contains("shutting down")
-                    && successor.log().contains("waiting to become")
-            ))
+                    && successor.log().contains("waiting to become"),
+            )
         };
         eventually("the overlap", both_ready).await?;
         release.send(true)?;

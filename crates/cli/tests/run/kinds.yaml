@@ -25,7 +25,7 @@
 - name: inline
   kind: iam/v1beta1/RolePolicy
   spec: {role: $role, policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:*","Resource":"*"}]}'}
-  update: {policy: '{"Statement":[{"Action":"s3:*","Effect":"Deny","Resource":"*"}],"Version":"2012-10-17"}'}
+  update: {policy: '{"Version":"2012-10-17","Statement":[{"Action":"s3:*","Effect":"Deny","Resource":"*"}]}'}
 - {name: user, kind: iam/v1beta1/User, spec: {}}
 - {name: profile, kind: iam/v1beta1/InstanceProfile, spec: {role: $role}}
 - {name: bucket, kind: s3/v1beta2/Bucket, spec: {}}

@@ -39,14 +39,12 @@ async fn whole_lifecycle(
     drift(&id).await?;
     assert!(held(&id).await?.contains("drifted"));
     resource.annotate("crossplane.io/poll-interval", "1s").await?;
-    eventually("the drift to go", async || Ok(ensure!(held(&id).await?.contains("first")))).await?;
+    eventually("the drift to go", async || holds(held(&id).await?.contains("first"))).await?;
     resource.event("UpdatedExternalResource").await?;
     resource.settled().await?;
     drift(&id).await?;
-    eventually("a poll to find the drift", async || {
-        Ok(ensure!(held(&id).await?.contains("first")))
-    })
-    .await?;
+    eventually("a poll to find the drift", async || holds(held(&id).await?.contains("first")))
+        .await?;
     resource.annotate("crossplane.io/poll-interval", Json::Null).await?;
 
     resource.edit(json!({"tags": {"stage": "second"}})).await?;

@@ -218,9 +218,7 @@ fn a_tenant_reaches_neither_other_secrets_nor_the_pod() {
         // The cluster's administrator may.
         plane.apply(&object).await?;
         eventually("the upload", async || {
-            Ok(ensure!(
-                user.cloud.s3("GET", &format!("/{}/k", bucket.name), "").await?.contains(&marker)
-            ))
+            holds(user.cloud.s3("GET", &format!("/{}/k", bucket.name), "").await?.contains(&marker))
         })
         .await
     });

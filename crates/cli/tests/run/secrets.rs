@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use jetbridge_testkit::{Fault, eventually};
 use serde_json::{Value as Json, json};
 
@@ -39,7 +39,7 @@ fn a_secret_input_is_followed_never_shown_and_not_needed_for_a_delete() {
         for value in ["marker-one", "marker-two"] {
             put(value).await?;
             eventually("the new value", async || {
-                Ok(ensure!(parameter(&user, &resource.name).await? == value))
+                holds(parameter(&user, &resource.name).await? == value)
             })
             .await?;
             resource.settled().await?;
@@ -55,7 +55,7 @@ fn a_secret_input_is_followed_never_shown_and_not_needed_for_a_delete() {
         put("marker-three").await?;
         resource.event("NoGood-(sensitive)").await?;
         eventually("the retry", async || {
-            Ok(ensure!(parameter(&user, &resource.name).await? == "marker-three"))
+            holds(parameter(&user, &resource.name).await? == "marker-three")
         })
         .await?;
         resource.annotate("jetbridge.io/approval", "All").await?;
@@ -176,8 +176,7 @@ fn a_generated_password_reaches_the_cloud_and_comes_back_when_deleted() {
         );
 
         secret.delete().await?;
-        eventually("the Secret", async || Ok(ensure!(secret.data().await?["value"] == password)))
-            .await?;
+        eventually("the Secret", async || holds(secret.data().await?["value"] == password)).await?;
         user.assert_quiet(&database).await
     });
 }

@@ -3,7 +3,7 @@
 
 use std::{path::PathBuf, process::Command, sync::LazyLock};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use jetbridge_testkit::{
     Account, ControlPlane, Controller, Moto, Object, Process, Tools, eventually,
 };
@@ -38,6 +38,12 @@ pub fn generate(name: &str, plugin: &std::path::Path, arguments: &[&str]) -> Pat
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     out
+}
+
+/// For `eventually`.
+pub fn holds(condition: bool) -> Result<()> {
+    anyhow::ensure!(condition, "it does not hold");
+    Ok(())
 }
 
 pub async fn moto() -> Result<&'static Moto> {
@@ -193,7 +199,7 @@ impl User {
 
     pub async fn saw(&self, action: &str, times: usize) -> Result<()> {
         eventually(&format!("{times} calls of {action}"), async || {
-            Ok(ensure!(self.cloud.count(action) >= times))
+            holds(self.cloud.count(action) >= times)
         })
         .await
     }

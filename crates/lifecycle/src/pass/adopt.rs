@@ -262,13 +262,13 @@ impl Pass<'_> {
             self.resource.spec()["forProvider"][&rule.flag] == true
                 && self.resource.annotation(annotation::CREATE_PENDING).is_none()
         });
-        let is_unreadable = |name: &str| {
-            self.kind.block().fields.get(name).is_some_and(|field| !field.computed)
-                && made_up.is_none_or(|rule| rule.argument != name)
-        };
-        fill(self.kind, &mut observed.state, &given, &is_unreadable);
+        let is_given = |name: &str| made_up.is_none_or(|rule| rule.argument != name);
+        fill(self.kind, &mut observed.state, &given, &is_given);
         let defaults = self.defaults(&observed, desired)?;
-        fill(self.kind, &mut observed.state, &defaults, &is_unreadable);
+        fill(self.kind, &mut observed.state, &defaults, &|name| {
+            is_given(name)
+                && !self.kind.block().fields.get(name).is_some_and(|field| field.computed)
+        });
         self.lay_deletion_arguments(&mut observed.state, desired, &defaults);
         if observed.state != as_read {
             observed = self.reread(&observed)?;
