@@ -1,7 +1,7 @@
 use jetbridge_value::{Block, Path, ResourceSchema, Shape, Type, Value};
 use sha2::{Digest, Sha256};
 
-use crate::{EXTERNAL_NAME, Facts, Object, Rules, Template};
+use crate::{EXTERNAL_NAME, Facts, Form, Object, Rules, Template};
 
 /// One Terraform resource type as a Kubernetes kind.
 #[derive(Debug)]
@@ -38,10 +38,23 @@ impl Kind {
         hex::encode(&Sha256::digest(serde_json::to_vec(&self.state_type).unwrap_or_default())[..8])
     }
 
+    /// Where the argument lies that the external name fills. In a list, that is the first element.
+    pub fn name_path(&self) -> Option<Path> {
+        let (mut path, mut object) = (Path::default(), Some(&self.layout));
+        for name in self.rules.external_name.argument.as_ref()?.split('.') {
+            let form = &object?.property(name)?.form;
+            (path, object) = (path.join(name), form.object());
+            if object.is_some() && !matches!(form, Form::Object(_)) {
+                path = path.join(0);
+            }
+        }
+        Some(path)
+    }
+
     /// A Terraform path as the manifest spells it.
     pub fn spell(&self, path: &Path) -> String {
         match path.root() {
-            Some(root) if self.rules.external_name.argument.as_deref() == Some(root) => {
+            _ if self.name_path().is_some_and(|name| path.starts_with(&name)) => {
                 "metadata.annotations[crossplane.io/external-name]".to_owned()
             }
             Some(root) if self.layout.property(root).is_some_and(|property| !property.in_spec) => {
@@ -83,7 +96,7 @@ impl Kind {
                 .and_then(|template| template.extract(EXTERNAL_NAME, &text, &value_of))
                 .unwrap_or(text)
         };
-        let named = rule.argument.as_ref().and_then(|argument| state.get(argument).to_text());
+        let named = self.name_path().and_then(|path| state.at(&path).to_text());
         let name = match named.filter(|name| !name.is_empty()) {
             Some(name) => inverted(&rule.argument_value, name),
             None => inverted(&rule.id, state.get("id").to_text()?),

@@ -47,7 +47,7 @@ impl Names {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ExternalName {
-    /// The top-level argument that the external name fills. The name then defaults to `metadata.name`.
+    /// The argument that the external name fills. The name then defaults to `metadata.name`.
     pub argument: Option<String>,
     /// What that argument is set to, if not the bare name: `alias/{externalName}`.
     pub argument_value: Option<Template>,
@@ -99,6 +99,9 @@ pub struct Reference {
     /// A dotted path, in manifest spelling, under the target's `status.atProvider` or else its
     /// `spec.forProvider`. `None` takes the target's external name.
     pub value: Option<String>,
+    /// Goes before the value.
+    #[serde(default)]
+    pub prefix: Option<String>,
     pub ref_field: String,
     pub selector_field: String,
 }

@@ -3,7 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 use jetbridge_model::{
-    DiffRule, Rules,
+    DiffRule, Kind, Rules,
     definition::{Definition, Resolved},
 };
 use jetbridge_value::{Block, Field, Nested, Nesting, PluginSchema, ResourceSchema, Shape, Type};
@@ -150,6 +150,15 @@ diff:
     assert_eq!(firewall.fields.identifiers.iter().collect::<Vec<_>>(), ["zone"]);
     assert_eq!(firewall.diff, [DiffRule::MatchBy { path: "rule".into(), key: "port".into() }]);
     assert!(rules(text, "acme_net_network").fields.omitted.contains("name_prefix"));
+}
+
+#[test]
+fn the_external_name_may_fill_an_argument_inside_a_block() {
+    let name = "acme_net_firewall";
+    let rules = rules("externalNames:\n  acme_net_firewall: {argument: rule.port}", name);
+    let kind = Kind::new(name, acme().resources[name].clone(), rules);
+    assert_eq!(kind.name_path().unwrap().to_string(), "rule.0.port");
+    assert!(!kind.layout.find("rule.port").unwrap().in_spec);
 }
 
 #[test]

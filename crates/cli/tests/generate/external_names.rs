@@ -9,7 +9,8 @@ use crate::{AwsStack, Workspace};
 const TYPES: &str = "aws_{iam_role,iam_policy,iam_role_policy,iam_role_policy_attachment,s3_bucket,\
     s3_bucket_versioning,vpc,subnet,internet_gateway,route_table,route_table_association,route,\
     security_group,vpc_security_group_ingress_rule,lb_target_group,db_parameter_group,kms_key,\
-    kms_alias,sns_topic,ecs_cluster,ecs_task_definition,cloudwatch_event_rule,sfn_activity}";
+    kms_alias,sns_topic,ecs_cluster,ecs_task_definition,cloudwatch_event_rule,sfn_activity,\
+    apigatewayv2_api,apigatewayv2_integration,apigatewayv2_route}";
 
 #[tokio::test]
 async fn what_was_created_is_found_again_by_its_external_name_alone() -> Result<()> {
@@ -39,6 +40,9 @@ async fn what_was_created_is_found_again_by_its_external_name_alone() -> Result<
     for (case, object, mut manifest) in created {
         let (settled, name) = (object.settled().await?, object.external_name().await?);
         assert!(name.starts_with(&text(&case["name"])), "{} is called {name}", object.kind);
+        if case["group"] == "apigatewayv2" && object.kind == "Route" {
+            assert!(text(&settled["status"]["atProvider"]["target"]).starts_with("integrations/"));
+        }
         // Another resource, so it has neither state nor status to go by.
         manifest["metadata"]["name"] = "twin".into();
         manifest["metadata"]["annotations"] = json!({"crossplane.io/external-name": name});

@@ -22,3 +22,6 @@
 - {group: ecs, kind: TaskDefinition, name: "arn:aws:ecs:", forProvider: {family: it, containerDefinitions: '[{"name":"it","image":"it","memory":64}]'}}
 - {group: cloudwatchevents, kind: Rule, name: it, forProvider: {scheduleExpression: rate(1 day)}}
 - {group: sfn, kind: Activity, name: it, forProvider: {}}
+- {group: apigatewayv2, kind: API, name: "", forProvider: {name: it, protocolType: HTTP}}
+- {group: apigatewayv2, kind: Integration, name: "", forProvider: {apiIdRef: *it, integrationType: HTTP_PROXY, integrationMethod: ANY, integrationUri: "https://example.org"}}
+- {group: apigatewayv2, kind: Route, name: "", forProvider: {apiIdRef: *it, targetRef: *it, routeKey: GET /}}

@@ -93,7 +93,8 @@ impl Pass<'_> {
             .filter(|_| is_number)
             .and_then(|text| text.parse().ok())
             .map(Value::Number);
-        config.insert(argument, number.unwrap_or_else(|| value.into()));
+        let path = self.kind.name_path().unwrap_or_else(|| jetbridge_value::Path::of(argument));
+        config.replace_at(&path, number.unwrap_or_else(|| value.into()));
         config
     }
 

@@ -225,6 +225,10 @@ fn extract(reference: &Reference, target: &Resource) -> Result<Json, String> {
             .find(is_value)
             .cloned(),
     };
+    let value = value.map(|value| match (&reference.prefix, value.as_str()) {
+        (Some(prefix), Some(text)) => format!("{prefix}{text}").into(),
+        _ => value,
+    });
     let wanted = reference
         .value
         .as_ref()

@@ -19,7 +19,7 @@ pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, scope: &mut Scope<'_>
         id: checked(&entry.id),
         import_id: checked(&entry.import_id),
         from_state: checked(&entry.from_state),
-        argument: entry.argument.as_ref().and_then(|name| scope.one(name, Need::TopString)),
+        argument: entry.argument.as_ref().and_then(|name| scope.one(name, Need::String)),
         whole_id_prefix: entry.whole_id_prefix.clone(),
         unverified: entry.unverified,
     };

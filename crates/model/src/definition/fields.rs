@@ -40,6 +40,7 @@ pub enum Need {
     Objects,
     Referable,
     TopArgument,
+    String,
     TopString,
     TopStringMap,
 }
@@ -56,6 +57,7 @@ impl Need {
                     && matches!(spot.holds, Holds::String | Holds::Number | Holds::Scalars)
             }
             Need::TopArgument => top(),
+            Need::String => spot.is_argument && spot.holds == Holds::String,
             Need::TopString => top() && spot.holds == Holds::String,
             Need::TopStringMap => top() && spot.holds == Holds::StringMap,
         }
@@ -68,6 +70,7 @@ impl Need {
             Need::Objects => "a list or set of objects",
             Need::Referable => "an argument that holds a string, a number or a list of them",
             Need::TopArgument => "a top-level argument",
+            Need::String => "a string argument",
             Need::TopString => "a top-level string argument",
             Need::TopStringMap => "a top-level argument that holds a map of strings",
         }

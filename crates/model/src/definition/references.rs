@@ -74,6 +74,7 @@ pub fn apply(
             let reference = Reference {
                 to: to.clone(),
                 value: value.clone(),
+                prefix: target.prefix.clone(),
                 ref_field: target.ref_field.clone().unwrap_or_else(|| format!("{name}{suffix}")),
                 selector_field: target
                     .selector

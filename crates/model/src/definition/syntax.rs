@@ -87,6 +87,7 @@ pub struct Target {
     #[serde(rename = "ref")]
     pub ref_field: Option<String>,
     pub selector: Option<String>,
+    pub prefix: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -280,7 +281,7 @@ impl<'de> Deserialize<'de> for ReferenceEntry {
             }
 
             fn visit_str<E>(self, to: &str) -> Result<Target, E> {
-                Ok(Target { to: to.to_owned(), ref_field: None, selector: None })
+                Ok(Target { to: to.to_owned(), ref_field: None, selector: None, prefix: None })
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Target, A::Error> {

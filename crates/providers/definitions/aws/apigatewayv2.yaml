@@ -42,7 +42,7 @@ references:
   aws_apigatewayv2_route:
     api_id: aws_apigatewayv2_api
     authorizer_id: aws_apigatewayv2_authorizer
-    target: aws_apigatewayv2_integration.id
+    target: {to: aws_apigatewayv2_integration.id, prefix: integrations/}
   aws_apigatewayv2_route_response:
     api_id: aws_apigatewayv2_api
     route_id: aws_apigatewayv2_route

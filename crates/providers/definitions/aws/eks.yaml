@@ -16,7 +16,9 @@ externalNames:
   aws_eks_fargate_profile:
     argument: fargate_profile_name
     id: "{cluster_name}:{externalName}"
-  aws_eks_identity_provider_config: {id: "{cluster_name}:{externalName}"}
+  aws_eks_identity_provider_config:
+    argument: oidc.identity_provider_config_name
+    id: "{cluster_name}:{externalName}"
   aws_eks_node_group:
     argument: node_group_name
     id: "{cluster_name}:{externalName}"
