@@ -119,7 +119,7 @@ fn external_name(rule: &ExternalName) -> String {
             "You choose it. It fills Terraform's `{argument}`, and defaults to `metadata.name`."
         ),
         (None, Some(form)) => format!("It is set at creation, and has the form `{form}`."),
-        (None, None) => "It is set at creation, from the Terraform ID.".to_owned(),
+        (None, None) => "It is set at creation, from the Terraform ID. The \"Import\" section of this type's page in the plugin's documentation gives its form.".to_owned(),
     }];
     sentences
         .extend(rule.argument_value.iter().map(|value| format!("The argument becomes `{value}`.")));

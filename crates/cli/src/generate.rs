@@ -76,6 +76,12 @@ impl Generate {
             self.out.display()
         );
         output.write(&differences)?;
+        let removed =
+            differences.iter().filter(|(_, difference)| **difference == Difference::LeftOver);
+        let removed: Vec<_> = removed.map(|(path, _)| path.display()).collect();
+        if !removed.is_empty() {
+            eprintln!("Removed:{}", listed(&removed));
+        }
         eprintln!(
             "Kinds: {}. Files changed in {}: {}",
             bundle.entries().len(),
@@ -108,9 +114,11 @@ impl Generate {
         if let Some(folder) = folder(&self.docs, "docs") {
             let bar = step("Generating reference pages");
             output
-                .add_folder(&folder, jetbridge_generator::reference_pages(bundle, &|| bar.inc(1))?);
+                .add_pages(&folder, jetbridge_generator::reference_pages(bundle, &|| bar.inc(1))?);
         }
-        if !self.no_bundle {
+        if self.no_bundle {
+            output.retire(self.out.join("bundle"));
+        } else {
             output.add_file(self.out.join("bundle"), bundle.to_bytes()?);
         }
         Ok(output)

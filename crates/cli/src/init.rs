@@ -31,6 +31,9 @@ impl Init {
             fs::write(self.out.join(name), text)
                 .with_context(|| format!("cannot write {name} in {out}"))?;
         }
+        // A bare `aws` would name the built-in definition.
+        let out = std::path::Path::new(".").join(&self.out);
+        let out = out.display();
         eprintln!(
             "Started a definition in {out}. Edit it, then pass --provider {out} to `generate` and `run`."
         );

@@ -20,6 +20,9 @@ impl Kind {
         }
         rules.fields.omitted.extend(rules.external_name.argument.clone());
         let layout = Object::new(&schema.block, &rules.fields);
+        for path in &rules.fields.hidden {
+            mark_sensitive(&mut schema.block, path);
+        }
         Self {
             type_name: type_name.to_owned(),
             state_type: schema.block.implied_type(),
@@ -83,9 +86,7 @@ impl Kind {
     /// The external name of the object that `state` describes. Never one made from a secret.
     pub fn external_name_of(&self, state: &Value, facts: &Facts) -> Option<String> {
         let rule = &self.rules.external_name;
-        let state = self
-            .block()
-            .rebuild(state, &|field, value| if field.is_secret() { Value::Null } else { value });
+        let state = self.block().without_secrets(state);
         let value_of = Self::placeholders(&state, facts, None);
         if let Some(template) = &rule.from_state {
             return template.render(&value_of).ok();

@@ -70,6 +70,8 @@ pub struct FieldRules {
     pub omitted: BTreeSet<String>,
     /// Treated as sensitive although the plugin does not say so.
     pub secret: BTreeSet<String>,
+    /// Sensitive too, but plain in the spec, where an existing API has them so.
+    pub hidden: BTreeSet<String>,
     /// Lists served as one object although the schema does not limit them to one element.
     pub as_object: BTreeSet<String>,
     /// Blocks served as lists although the schema limits them to one element.

@@ -186,6 +186,14 @@ fn a_mistake_names_file_and_line_and_the_near_match() {
             "kinds:\n  acme_servr: Server",
             "2: the plugin has no type `acme_servr`; did you mean `acme_server`?",
         ),
+        (
+            "externalNames:\n  acme_server:\n    id: '{provider.acount_id}'",
+            "3: `provider.acount_id` is not known; did you mean `provider.account_id`?",
+        ),
+        (
+            "externalNames:\n  acme_server:\n    argument: name\n    id: fixed",
+            "4: `id` needs `{externalName}`, or every name would find the same object",
+        ),
         ("kinds:\n  acme_db_*: '*'", "2: `acme_db_*` matches no type of this plugin"),
         ("kinds:\n  acme_server: my server", "2: `my server` must be `Kind` or `group/Kind`"),
         (

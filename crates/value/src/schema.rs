@@ -248,6 +248,10 @@ impl Block {
         self.rebuild(object, &|field, value| if field.write_only { Value::Null } else { value })
     }
 
+    pub fn without_secrets(&self, object: &Value) -> Value {
+        self.rebuild(object, &|field, value| if field.is_secret() { Value::Null } else { value })
+    }
+
     /// Whether any field, at any depth, is sensitive or write-only.
     pub fn holds_secrets(&self) -> bool {
         self.fields.values().any(|field| {

@@ -60,7 +60,7 @@ impl Pass<'_> {
     /// The JSON names that lead to `path`, if it can be written on its own.
     fn spec_place(&self, path: &Path) -> Option<(Vec<String>, &Form)> {
         let (_, field) = field_at(self.kind.block(), path)?;
-        if field.nested().is_some_and(|nested| nested.block.holds_secrets()) {
+        if field.is_secret() || field.nested().is_some_and(|nested| nested.block.holds_secrets()) {
             return None;
         }
         let (mut names, mut form) = (Vec::new(), None);

@@ -143,7 +143,8 @@ impl Pass<'_> {
     }
 
     pub(super) fn show_state(&mut self, state: &Value) {
-        let mut shown = to_json(&self.kind.layout, state, Section::Status);
+        let mut shown =
+            to_json(&self.kind.layout, &self.kind.block().without_secrets(state), Section::Status);
         if shown.to_string().len() > MAX_AT_PROVIDER
             && let Some(fields) = shown.as_object_mut()
         {

@@ -212,3 +212,19 @@ fn a_successor_whose_create_failed_does_not_cost_the_old_object() {
     (0..3).for_each(|_| world.pass(0, &mut |_| None));
     assert_eq!(world.cloud.len(), 2);
 }
+
+#[test]
+fn a_hidden_field_is_set_from_the_spec_and_never_shown() {
+    let plain = kind(false);
+    let mut rules = plain.rules.clone();
+    rules.fields.hidden.insert("size".into());
+    let hiding = jetbridge_model::Kind::new("thing", plain.schema.clone(), rules);
+    let mut world =
+        World::new(hiding.into(), &json!({"spec": {"forProvider": {"size": "marker-1"}}}));
+    world.pass(0, &mut |_| None);
+    world.patch(&json!({"metadata": {"annotations": {annotation::APPROVAL: "All"}}, "spec": {"forProvider": {"size": "marker-2"}}}));
+    world.pass(0, &mut |_| None);
+    assert_eq!(world.cloud["id-1"].get("size"), &"marker-1".into());
+    assert_eq!(world.resource().status()["plan"]["changes"][0]["path"], "spec.forProvider.size");
+    assert!(!world.resource().status().to_string().contains("marker"));
+}

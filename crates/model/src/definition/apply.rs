@@ -105,6 +105,7 @@ pub fn field_rules(entry: &FieldsEntry, rules: &mut FieldRules, scope: &mut Scop
     rules.secret.extend(scope.paths(&entry.secret, Need::Field));
     rules.identifiers.extend(scope.paths(&entry.identifiers, Need::TopArgument));
     rules.indexed.extend(scope.paths(&entry.indexed, Need::Objects));
+    rules.hidden.extend(scope.paths(&entry.hide, Need::Field));
     rules.local_access.extend(scope.paths(&entry.local_access, Need::Argument));
     for path in scope.paths(&entry.as_object, Need::Objects) {
         rules.as_list.remove(&path);

@@ -7,6 +7,10 @@ use super::{
 };
 use crate::{EXTERNAL_NAME, ExternalName, Rules, Template};
 
+/// What the ProviderConfig formats supply.
+const FACTS: [&str; 4] =
+    ["provider.account_id", "provider.partition", "provider.region", "provider.subscription_id"];
+
 pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, scope: &mut Scope<'_>) {
     let mut fits = true;
     let mut checked = |source: &Option<Text>| {
@@ -26,6 +30,15 @@ pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, scope: &mut Scope<'_>
     if let (None, Some(value)) = (&entry.argument, &entry.argument_value) {
         scope.report(value, "`argumentValue` needs `argument`");
     }
+    if let (Some(argument), Some(id), Some(source)) = (&rule.argument, &rule.id, &entry.id)
+        && !id.uses(EXTERNAL_NAME)
+        && !id.uses(argument)
+    {
+        scope.report(
+            source,
+            format!("`id` needs `{{{EXTERNAL_NAME}}}`, or every name would find the same object"),
+        );
+    }
     if fits && rule.argument.is_some() == entry.argument.is_some() {
         rules.external_name = rule;
     } else if !scope.is_rule {
@@ -41,8 +54,18 @@ pub fn template(source: &Text, allow_secrets: bool, scope: &mut Scope<'_>) -> Op
     let mut fits = true;
     for placeholder in template.placeholders() {
         // `id` stands for the Terraform ID even where the type has no such attribute.
-        if [EXTERNAL_NAME, "id"].contains(&placeholder) || placeholder.starts_with("provider.") {
+        if [EXTERNAL_NAME, "id"].contains(&placeholder) || FACTS.contains(&placeholder) {
             continue;
+        }
+        if placeholder.starts_with("provider.") {
+            scope.report(
+                source,
+                format!(
+                    "`{placeholder}` is not known{}",
+                    super::suggestion(placeholder, FACTS.into_iter())
+                ),
+            );
+            return None;
         }
         if placeholder.replace('_', "").eq_ignore_ascii_case(EXTERNAL_NAME)
             && scope.fields.get(placeholder).is_none()

@@ -95,6 +95,7 @@ pub struct Target {
 pub struct FieldsEntry {
     pub omit: Vec<Text>,
     pub secret: Vec<Text>,
+    pub hide: Vec<Text>,
     pub as_object: Vec<Text>,
     pub as_list: Vec<Text>,
     pub identifiers: Vec<Text>,

@@ -41,13 +41,31 @@ references:
 fields:
   "*":
     omit: [tags_all]
+    # Credentials that the plugin does not mark as sensitive.
+    hide:
+      - "**.bgp_auth_key"
+      - "**.grafana_token"
+      - "**.key_store_password"
+      - "**.raw_secret_access_key"
+      - "**.secret_access_key"
+      - "**.trust_password"
+  aws_appflow_connector_profile:
+    hide: ["**.api_key", "**.api_secret_key", "**.api_token", "**.client_secret", "**.jwt_token", "**.refresh_token"]
+  aws_lightsail_key_pair:
+    hide: [private_key]
 
 lifecycle:
   "*":
     region: {argument: region, importSeparator: "@"}
     tags: tags
     deletionArguments:
+      - delete_all_policy_resources
+      - delete_associated_resources
       - delete_automated_backups
+      - delete_data_in_filesystem
+      - delete_directory
+      - delete_options
+      - delete_volume_options
       - deletion_window_in_days
       - final_backup_tags
       - final_snapshot_identifier
@@ -55,8 +73,12 @@ lifecycle:
       - force_detach
       - force_detach_policies
       - permanent_deletion_time_in_days
+      - preserve
       - recovery_window_in_days
       - retain_on_delete
+      - retain_physical_resources
+      - retain_stack
+      - retain_stacks
       - revoke_rules_on_delete
       - skip_final_backup
       - skip_final_snapshot

@@ -12,7 +12,7 @@ versions:
 externalNames:
   azurerm_eventhub:
     argument: name
-    id: "/subscriptions/{provider.subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.EventHub/namespaces/{namespace_name}/eventhubs/{externalName}"
+    id: "{namespace_id}/eventhubs/{externalName} || /subscriptions/{provider.subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.EventHub/namespaces/{namespace_name}/eventhubs/{externalName}"
   azurerm_eventhub_authorization_rule:
     argument: name
     id: "/subscriptions/{provider.subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.EventHub/namespaces/{namespace_name}/eventhubs/{eventhub_name}/authorizationRules/{externalName}"

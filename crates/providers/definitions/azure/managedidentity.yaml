@@ -7,7 +7,7 @@ kinds:
 externalNames:
   azurerm_federated_identity_credential:
     argument: name
-    id: "{parent_id}/federatedIdentityCredentials/{externalName}"
+    id: "{user_assigned_identity_id|parent_id}/federatedIdentityCredentials/{externalName}"
 
 references:
   azurerm_federated_identity_credential:

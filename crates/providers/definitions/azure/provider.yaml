@@ -36,3 +36,17 @@ references:
 fields:
   "*":
     localAccess: [zip_deploy_file]
+    # Credentials that the plugin does not mark as sensitive.
+    hide:
+      - "**.client_secret"
+      - "**.cosmosdb_access_key"
+      - "**.dead_letter_storage_secret"
+      - "**.eventgrid_topic_primary_access_key"
+      - "**.eventgrid_topic_secondary_access_key"
+      - "**.redis_access_key"
+      - "**.refresh_token"
+      - "**.shared_key"
+      - "**.storage_access_key"
+      - "**.storage_account_access_key"
+  azurerm_data_factory_linked_service_*:
+    hide: [connection_string]

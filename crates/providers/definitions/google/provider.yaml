@@ -7,8 +7,8 @@ provider:
   groupByFirstWord: true
   acronyms: [ACL, API, CA, DNS, GRPC, HTTP, HTTPS, IAM, IAP, ID, IP, KMS, NAT, SQL, SSH, SSL, TCP, TLS, URL, VM, VPC, VPN]
   config:
+    secret: [credentials, access_token, external_credentials.identity_token]
     # Holds a key, or the path of one.
-    secret: [credentials]
     localAccess: [credentials]
 
 # Services whose name is more than one word.
@@ -91,4 +91,11 @@ fields:
 
 lifecycle:
   "*":
-    deletionArguments: [delete_contents_on_destroy, disable_on_destroy]
+    deletionArguments:
+      - create_snapshot_before_destroy
+      - delete_contents_on_destroy
+      - delete_destination_volume
+      - delete_service_on_destroy
+      - disable_on_destroy
+      - noop_on_destroy
+      - remove_instance_on_destroy
