@@ -163,7 +163,7 @@ impl Stored {
     pub fn new(kind: &Kind, instance: &Instance) -> Result<Self, ValueError> {
         Ok(Self {
             schema_version: kind.schema.version,
-            shape: kind.shape_digest(),
+            shape: kind.shape_digest.clone(),
             state: json::encode(
                 &kind.block().without_write_only(&instance.state),
                 &kind.state_type,
@@ -174,7 +174,7 @@ impl Stored {
     }
 
     pub fn is_current(&self, kind: &Kind) -> bool {
-        self.schema_version == kind.schema.version && self.shape == kind.shape_digest()
+        self.schema_version == kind.schema.version && self.shape == kind.shape_digest
     }
 
     pub fn instance(&self, state: Value) -> Result<Instance, RecordError> {

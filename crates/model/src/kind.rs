@@ -11,6 +11,8 @@ pub struct Kind {
     pub rules: Rules,
     pub layout: Object,
     pub state_type: Type,
+    /// Changes with the shape of the state, which plugins alter without raising the schema version.
+    pub shape_digest: String,
 }
 
 impl Kind {
@@ -23,22 +25,14 @@ impl Kind {
         for path in &rules.fields.hidden {
             mark_sensitive(&mut schema.block, path);
         }
-        Self {
-            type_name: type_name.to_owned(),
-            state_type: schema.block.implied_type(),
-            schema,
-            rules,
-            layout,
-        }
+        let state_type = schema.block.implied_type();
+        let shape_digest =
+            hex::encode(&Sha256::digest(serde_json::to_vec(&state_type).unwrap_or_default())[..8]);
+        Self { type_name: type_name.to_owned(), state_type, shape_digest, schema, rules, layout }
     }
 
     pub fn block(&self) -> &Block {
         &self.schema.block
-    }
-
-    /// Changes with the shape of the state, which plugins alter without raising the schema version.
-    pub fn shape_digest(&self) -> String {
-        hex::encode(&Sha256::digest(serde_json::to_vec(&self.state_type).unwrap_or_default())[..8])
     }
 
     /// Where the argument lies that the external name fills. In a list, that is the first element.

@@ -128,7 +128,8 @@ impl Case {
     ) -> Result<(), String> {
         let before: Vec<String> = world.cloud.keys().cloned().collect();
         trouble(world);
-        for _ in 0..8 {
+        for _ in 0..10 {
+            let earlier = (world.versions.len(), world.applies);
             world.pass(0, &mut |_| None);
             let at_most =
                 if self.replacement == "CreateFirst" && !before.is_empty() { 2 } else { 1 };
@@ -136,6 +137,14 @@ impl Case {
                 return Err(format!("doubled: {:?}", world.cloud.keys()));
             }
             let status = world.resource().status().clone();
+            // Only the wait for a slow cloud ends by itself.
+            let is_still = earlier == (world.versions.len(), world.applies);
+            if is_still
+                && !status["conditions"].to_string().contains("just created")
+                && !status["conditions"].to_string().contains("annotat")
+            {
+                break;
+            }
             if status["conditions"].to_string().contains("create ended in an error") {
                 world.patch(&json!({"metadata": {"annotations": {annotation::APPROVED_PLAN: status["plan"]["id"]}}}));
             }
