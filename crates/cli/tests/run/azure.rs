@@ -48,6 +48,10 @@ fn a_network_is_observed_and_another_lives_its_whole_life() {
         assert_eq!(condition(&first, "Ready")["status"], "True", "{first}");
         assert_eq!(first["status"]["atProvider"]["addressSpace"], json!(["10.0.0.0/16"]));
         observed.delete_and_wait().await?;
+        let incomplete = plane.apply(&network("incomplete", json!({})).observing("hub")).await?;
+        incomplete
+            .failing("spec.forProvider.resourceGroupName: is needed to work out the ID")
+            .await?;
         assert!(azure.writes().is_empty());
 
         let group = plane

@@ -224,3 +224,29 @@ fn a_policy_with_its_keys_reordered_is_no_drift() {
         user.assert_quiet(&queue).await
     });
 }
+
+#[test]
+fn a_build_with_its_own_hook_passes_over_what_the_hook_excuses() {
+    run(async {
+        let mut stack = Stack::own(&[]).await?;
+        let user = stack.user().await?;
+        let manifest = user
+            .secret("s", json!({"description": "Ours"}))
+            .spec("initProvider", json!({"tags": {"stage": "first"}}));
+        let secret = stack.plane.apply(&manifest).await?;
+        secret.settled().await?;
+        // What only `initProvider` sets stays unenforced across the restart, too.
+        let tags = json!({"SecretId": "s", "Tags": [{"Key": "stage", "Value": "theirs"}]});
+        user.cloud.json("secretsmanager", "TagResource", tags).await?;
+        stack.controller.binary = std::path::Path::new(BINARY).with_file_name("examples/own_hook");
+        stack.restart().await?;
+
+        for (wanted, held) in [("Ours.", "Ours"), ("Other.", "Other.")] {
+            secret.edit(json!({"description": wanted})).await?;
+            secret.settled().await?;
+            assert_eq!(user.describe_secret("s").await?["Description"], held);
+        }
+        assert_eq!(tag(&user.describe_secret("s").await?, "stage"), Some("theirs"));
+        Ok(())
+    });
+}
