@@ -4,7 +4,7 @@ use jetbridge_model::{SecretName, Secrets, manifest};
 use jetbridge_value::{Applied, Diagnostic, Instance, Planned, Value};
 use serde_json::{Value as Json, json};
 
-use super::{Flow, Halt, Pass, fail};
+use super::{Flow, Halt, Pass, fail, report::HANDLED};
 use crate::{Answer, Effect, FINALIZER, Fault, Outcome, Writer, redact::redact};
 
 /// Takes the one answer that an effect can have.
@@ -111,7 +111,14 @@ impl<'a> Pass<'a> {
         planned: &Planned,
         config: &Value,
     ) -> Flow<&'a Applied> {
-        let meanwhile = self.status.clone().unwrap_or_default();
+        let mut meanwhile = self.status.clone().unwrap_or_default();
+        // A request to reconcile is handled only when the pass ends.
+        if let Some(fields) = meanwhile.as_object_mut() {
+            match self.resource.status().get(HANDLED) {
+                Some(earlier) => fields.insert(HANDLED.to_owned(), earlier.clone()),
+                None => fields.remove(HANDLED),
+            };
+        }
         let effect = || Effect::Apply {
             prior: prior.clone(),
             planned: planned.instance.clone(),

@@ -12,6 +12,8 @@ use serde_json::{Value as Json, json};
 use super::{Flow, Halt, Pass};
 use crate::{Effect, Event, Next, Report, annotation, connection, status};
 
+pub(super) const HANDLED: &str = "lastHandledReconcileAt";
+
 /// The API server stores no object over about 1.5 MiB.
 const MAX_AT_PROVIDER: usize = 512 << 10;
 
@@ -110,9 +112,9 @@ impl Pass<'_> {
     pub(super) fn note_request(&mut self) {
         if let Some(token) =
             self.resource.annotation(annotation::RECONCILE_REQUESTED).map(str::to_owned)
-            && self.resource.status()["lastHandledReconcileAt"] != token
+            && self.resource.status()[HANDLED] != token
         {
-            self.set_status("lastHandledReconcileAt", token.into());
+            self.set_status(HANDLED, token.into());
             self.event("ReconcileRequestHandled", "Handled a request to reconcile");
         }
     }
