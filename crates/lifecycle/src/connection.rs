@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use jetbridge_model::{Facts, Kind, manifest};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use jetbridge_model::{Facts, Kind, Template, manifest};
 use jetbridge_value::{Path, Value};
 
 /// Empty values are left out, so that nothing published earlier is ever blanked.
@@ -15,12 +16,14 @@ pub fn details(
     let attributes = manifest::secret_values(kind.block(), state)
         .into_iter()
         .map(|(field, rest, text)| (key(&field, &rest), text));
-    let value_of = Kind::placeholders(state, facts, external_name);
-    let extra = kind
-        .rules
-        .connection
-        .iter()
-        .filter_map(|(key, template)| Some((key.clone(), template.render(&value_of).ok()?)));
+    let plain = Kind::placeholders(state, facts, external_name);
+    let value_of = |placeholder: &str| match placeholder.strip_prefix("base64:") {
+        Some(encoded) => String::from_utf8(BASE64_STANDARD.decode(plain(encoded)?).ok()?).ok(),
+        None => plain(placeholder),
+    };
+    let extra =
+        kind.rules.connection.iter().flat_map(|(key, template)| numbered(key, template, state));
+    let extra = extra.filter_map(|(key, template)| Some((key, template.render(&value_of).ok()?)));
     attributes
         .chain(extra)
         .filter(|(_, text)| !text.is_empty())
@@ -36,4 +39,62 @@ pub fn key(field: &Path, rest: &Path) -> String {
         false => format!("attribute.{}.{rest}", field.strip_suffix('s').unwrap_or(&field)),
     };
     key.replace(|c: char| !c.is_ascii_alphanumeric() && !"-._".contains(c), "_")
+}
+
+/// One key and template for each element that a `#` in the template stands for.
+fn numbered(key: &str, template: &Template, state: &Value) -> Vec<(String, Template)> {
+    let list =
+        template.placeholders().find_map(|placeholder| Some(placeholder.split_once(".#")?.0));
+    let (Some(list), Some((before, after))) = (list, key.split_once('#')) else {
+        return Vec::from_iter((!key.contains('#')).then(|| (key.to_owned(), template.clone())));
+    };
+    let (first, after) = after.strip_prefix("+1").map_or((0, after), |after| (1, after));
+    let each = |at: usize| {
+        let template = template
+            .to_string()
+            .replace(&format!("{list}.#"), &format!("{list}.{at}"))
+            .parse()
+            .ok()?;
+        Some(numbered(&format!("{before}{}{after}", at + first), &template, state))
+    };
+    let count = state.at(&Path::parse(list.trim_start_matches("base64:"))).elements().len();
+    (0..count).filter_map(each).flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use jetbridge_model::Rules;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn keys_are_numbered_decoded_and_never_empty() {
+        let fields = json!({
+            "shards": {"shape": {"typed": ["list", ["list", "string"]]}, "computed": true},
+            "certificate": {"shape": {"typed": "string"}, "computed": true},
+            "tokens": {"shape": {"typed": ["map", "string"]}, "computed": true, "sensitive": true},
+        });
+        let connection = json!({"node_#+1_#": "{shards.#.#}", "pem": "{base64:certificate}"});
+        let rules =
+            Rules { connection: serde_json::from_value(connection).unwrap(), ..Rules::default() };
+        let kind = Kind::new(
+            "thing",
+            serde_json::from_value(json!({"version": 0, "block": {"fields": fields}})).unwrap(),
+            rules,
+        );
+        let state = json!({"shards": [["a", "b"], ["c"]], "certificate": "UEVN", "tokens": {"x": "t", "y": ""}});
+        let state = jetbridge_value::json::decode(&state.to_string(), &kind.state_type).unwrap();
+        let expected = [
+            ("attribute.token.x", "t"),
+            ("node_1_0", "a"),
+            ("node_1_1", "b"),
+            ("node_2_0", "c"),
+            ("pem", "PEM"),
+        ];
+        assert_eq!(
+            details(&kind, &state, &Facts::new(), None),
+            expected.map(|(key, value)| (key.into(), value.into())).into()
+        );
+    }
 }

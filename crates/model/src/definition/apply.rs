@@ -166,7 +166,12 @@ fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, scope: &mut Sco
 fn connection(entry: &Table<Text>, rules: &mut Rules, scope: &mut Scope<'_>) {
     for (key, source) in &entry.0 {
         let name = &key.value;
-        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        if name.is_empty()
+            || !name
+                .replace("#+1", "1")
+                .replace('#', "0")
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         {
             scope.report(
                 key,

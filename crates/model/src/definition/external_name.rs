@@ -76,8 +76,12 @@ pub fn template(source: &Text, allow_secrets: bool, scope: &mut Scope<'_>) -> Op
             );
             return None;
         }
-        let names: Vec<_> =
-            placeholder.split('.').filter(|step| step.parse::<usize>().is_err()).collect();
+        // Only connection keys, which may hold secrets, may also decode and count.
+        let path =
+            placeholder.strip_prefix("base64:").filter(|_| allow_secrets).unwrap_or(placeholder);
+        let is_position =
+            |step: &str| step.parse::<usize>().is_ok() || allow_secrets && step == "#";
+        let names: Vec<_> = path.split('.').filter(|step| !is_position(step)).collect();
         let spots = scope.select_at(source, &names.join("."), Need::Field);
         let leaks = !allow_secrets && spots.iter().any(|spot| spot.is_secret);
         if leaks {

@@ -29,3 +29,5 @@ connection:
   aws_memorydb_cluster:
     cluster_endpoint_0_address: "{cluster_endpoint.0.address}"
     cluster_endpoint_0_port: "{cluster_endpoint.0.port}"
+    shard_node_#+1_#+1_endpoint_address: "{shards.#.nodes.#.endpoint.0.address}"
+    shard_node_#+1_#+1_endpoint_port: "{shards.#.nodes.#.endpoint.0.port}"

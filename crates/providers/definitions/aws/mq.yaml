@@ -17,17 +17,6 @@ references:
 
 connection:
   aws_mq_broker:
-    instance_0_console_url: "{instances.0.console_url}"
-    instance_0_ip_address: "{instances.0.ip_address}"
-    instance_0_endpoint_0: "{instances.0.endpoints.0}"
-    instance_0_endpoint_1: "{instances.0.endpoints.1}"
-    instance_0_endpoint_2: "{instances.0.endpoints.2}"
-    instance_0_endpoint_3: "{instances.0.endpoints.3}"
-    instance_0_endpoint_4: "{instances.0.endpoints.4}"
-    instance_1_console_url: "{instances.1.console_url}"
-    instance_1_ip_address: "{instances.1.ip_address}"
-    instance_1_endpoint_0: "{instances.1.endpoints.0}"
-    instance_1_endpoint_1: "{instances.1.endpoints.1}"
-    instance_1_endpoint_2: "{instances.1.endpoints.2}"
-    instance_1_endpoint_3: "{instances.1.endpoints.3}"
-    instance_1_endpoint_4: "{instances.1.endpoints.4}"
+    instance_#_console_url: "{instances.#.console_url}"
+    instance_#_ip_address: "{instances.#.ip_address}"
+    instance_#_endpoint_#: "{instances.#.endpoints.#}"

@@ -39,3 +39,6 @@ references:
 connection:
   azurerm_kubernetes_cluster:
     kubeconfig: "{kube_config_raw}"
+    kubeconfig.clustercacertificate: "{base64:kube_config.0.cluster_ca_certificate}"
+    kubeconfig.clientcertificate: "{base64:kube_config.0.client_certificate}"
+    kubeconfig.clientkey: "{base64:kube_config.0.client_key}"
