@@ -98,7 +98,7 @@ fn parse(text: &str, type_prefix: Option<&str>) -> Result<PluginSchema> {
     };
     let resource = |(name, schema): (String, SchemaJson)| {
         let block = block(schema.block).with_context(|| format!("in {name}"))?;
-        Ok((name, ResourceSchema { version: schema.version, block }))
+        Ok((name, ResourceSchema { version: schema.version, block, ..Default::default() }))
     };
     let data_source = |entry| resource(entry).map(|(name, schema)| (name, schema.block));
     Ok(PluginSchema {

@@ -14,7 +14,7 @@ use kube::{
     api::{DynamicObject, ListParams, Patch},
 };
 use serde_json::Value as Json;
-use tracing::{error, warn};
+use tracing::{debug, error, warn};
 
 use crate::{
     Context,
@@ -22,9 +22,8 @@ use crate::{
     cache::Update,
     catalog::{Key, Watched, crd_name},
     dependents::Dependency,
-    events,
-    plugins::Session,
-    secrets,
+    events, secrets,
+    session::{Session, call_name},
     store::Slot,
     watch,
 };
@@ -127,7 +126,10 @@ impl<'a> Driver<'a> {
                 let session = self.session.take().ok_or_else(|| {
                     Fault::Failed("no plugin is connected; this is a bug in jetbridge".into())
                 })?;
+                let name = call_name(&call);
                 let outcome = self.call(&session, kind, call).await;
+                debug!(call = name, ok = outcome.is_ok(), "called the plugin");
+                context.metrics.note_call(name);
                 self.session = Some(session);
                 outcome
             }
@@ -140,7 +142,7 @@ impl<'a> Driver<'a> {
         } else {
             None
         };
-        let mut call = std::pin::pin!(session.call(&self.context.metrics, kind, effect));
+        let mut call = std::pin::pin!(session.call(kind, effect));
         if let Some(status) = meanwhile {
             // Only the wait ends here. The call itself goes on.
             if let Ok(outcome) = tokio::time::timeout(SLOW_APPLY, &mut call).await {

@@ -15,12 +15,14 @@ mod configs;
 mod dependents;
 mod driver;
 mod events;
+mod inspect;
 mod leader;
 mod metrics;
 mod plugins;
 mod queue;
 mod secrets;
 mod serve;
+mod session;
 mod store;
 mod watch;
 mod worker;
@@ -32,10 +34,12 @@ use std::{
 };
 
 use anyhow::{Context as _, Result, bail};
+pub use inspect::{Inspector, KindAddress};
 pub use jetbridge_lifecycle::Options;
 use jetbridge_model::{Bundle, ConfigFormat, Hooks};
 use jetbridge_plugin::{Launch, PoolLimits};
 pub use queue::Limits;
+pub use session::{Session, Sessions};
 use tokio::time::timeout;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::{info, warn};
@@ -172,7 +176,8 @@ async fn drain(context: &Context, passes: &TaskTracker) {
             passes = passes.len(),
             "interrupting the plugins, to store what they have done so far"
         );
-        let interrupted = async { tokio::join!(context.plugins.pool.interrupt(), passes.wait()) };
+        let interrupted =
+            async { tokio::join!(context.plugins.sessions.pool.interrupt(), passes.wait()) };
         if timeout(DRAIN_AFTER_INTERRUPT, interrupted).await.is_err() {
             warn!(
                 passes = passes.len(),
@@ -180,5 +185,5 @@ async fn drain(context: &Context, passes: &TaskTracker) {
             );
         }
     }
-    context.plugins.pool.shut_down().await;
+    context.plugins.sessions.pool.shut_down().await;
 }

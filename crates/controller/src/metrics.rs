@@ -98,7 +98,7 @@ impl Metrics {
         registry.register(
             "jetbridge_plugin_processes",
             "Plugin processes",
-            gauge(context.plugins.pool.sweep()),
+            gauge(context.plugins.sessions.pool.sweep()),
         );
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &registry).ok();

@@ -98,12 +98,7 @@ impl Store {
                 ))
                 .await?;
             }
-            let key = self
-                .get(KEY_SECRET)
-                .await?
-                .map(|secret| field(&secret, "key"))
-                .filter(|key| !key.is_empty());
-            key.ok_or_else(|| {
+            self.existing_digest_key().await?.ok_or_else(|| {
                 Fault::Failed(format!(
                     "Secret {}/{KEY_SECRET} holds no key; delete it",
                     self.namespace
@@ -111,6 +106,11 @@ impl Store {
             })
         };
         self.digest_key.get_or_try_init(fetch).await.cloned()
+    }
+
+    pub async fn existing_digest_key(&self) -> Result<Option<Vec<u8>>, Fault> {
+        let secret = self.get(KEY_SECRET).await?;
+        Ok(secret.map(|secret| field(&secret, "key")).filter(|key| !key.is_empty()))
     }
 
     async fn get(&self, name: &str) -> Result<Option<Secret>, Fault> {

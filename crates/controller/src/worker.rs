@@ -25,7 +25,7 @@ pub async fn dispatch(context: Arc<Context>, passes: TaskTracker) {
         tokio::select! {
             biased;
             () = context.stopping.cancelled() => return,
-            _ = sweep.tick() => drop(context.plugins.pool.sweep()),
+            _ = sweep.tick() => drop(context.plugins.sessions.pool.sweep()),
             // Nothing ever aborts this task: an apply and the write of its result are one.
             key = context.queue.next() => drop(passes.spawn(serve(context.clone(), key))),
         }

@@ -5,7 +5,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use jetbridge_model::{Facts, Names, SecretName, SecretRef, Secrets};
-use jetbridge_value::{Applied, Diagnostic, Instance, Planned, Value};
+use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value};
 use jiff::Timestamp;
 use serde_json::Value as Json;
 
@@ -60,6 +60,13 @@ pub enum Effect {
     Import {
         id: String,
     },
+    /// [`Answer::Instances`]: those that a listing with these arguments finds with `value` at `path`.
+    /// An error along the way counts only if it finds none.
+    Search {
+        arguments: Value,
+        path: Path,
+        value: Value,
+    },
     /// [`Answer::Instance`]
     Read(Instance),
     Validate(Value),
@@ -91,6 +98,7 @@ pub enum Answer {
     Resource(Resource),
     Site(Site),
     Instance(Instance),
+    Instances(Vec<Instance>),
     Planned(Planned),
     /// With the time at which it ended.
     Applied(Applied, Timestamp),

@@ -13,6 +13,7 @@ mod connection;
 mod effect;
 mod immaterial;
 mod pass;
+mod plan;
 mod policy;
 mod record;
 mod redact;
@@ -22,7 +23,8 @@ mod status;
 pub use effect::{
     Answer, Effect, Event, Fault, Next, Outcome, Report, Site, Target, TargetQuery, Writer,
 };
-pub use pass::{Known, Options, step};
+pub use pass::{Known, OWN_TAGS, Options, Preview, Previewing, preview, step};
+pub use plan::{Action, FieldChange, Plan, Shown};
 pub use record::{Record, RecordError};
 pub use redact::redact;
 pub use resource::{ConfigRef, FINALIZER, Resource, annotation};

@@ -100,6 +100,9 @@ pub(crate) struct Create {
     /// It failed, and made an object all the same.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// The random value of a tag that the create sets, by which a lost object is found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

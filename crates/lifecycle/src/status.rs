@@ -1,18 +1,11 @@
-//! Conditions and the plan, as a status shows them.
+//! Conditions and their messages.
 
-use jetbridge_model::{
-    Form, Kind,
-    manifest::{Section, form_to_json},
-};
-use jetbridge_value::{Change, Path, Value};
+use jetbridge_model::Kind;
+use jetbridge_value::Path;
 use jiff::Timestamp;
-use serde_json::{Value as Json, json};
-
-use crate::redact::MASK;
+use serde_json::Value as Json;
 
 const MAX_MESSAGE: usize = 4000;
-const MAX_CHANGES: usize = 40;
-const MAX_VALUE: usize = 256;
 
 /// Sets a condition from its `type`, `status`, `reason` and so on. Its time moves only with its status.
 pub fn set_condition(status: &mut Json, mut condition: Json, now: Timestamp) {
@@ -44,41 +37,6 @@ pub fn shortened(text: &str, limit: usize) -> String {
     }
 }
 
-pub fn plan(kind: &Kind, id: &str, action: &str, changes: &[Change], forced: &[Path]) -> Json {
-    let forces = |change: &Change| {
-        forced.iter().any(|path| change.path.starts_with(path) || path.starts_with(&change.path))
-    };
-    // What forces a replacement goes first, so that the bound never hides it.
-    let (first, rest): (Vec<&Change>, Vec<&Change>) =
-        changes.iter().partition(|change| forces(change));
-    let row = |change: &Change| {
-        let shown = |value: &Value| match value {
-            _ if change.sensitive && !value.is_null() => MASK.to_owned(),
-            _ if !value.is_wholly_known()
-                && value.elements().is_empty()
-                && value.entries().next().is_none() =>
-            {
-                "(known after apply)".to_owned()
-            }
-            _ => shortened(
-                &form_to_json(&Form::Any, value, Section::Status).unwrap_or_default().to_string(),
-                MAX_VALUE,
-            ),
-        };
-        let mut row = json!({"path": kind.spell(&change.path), "before": shown(&change.before), "after": shown(&change.after)});
-        if forces(change) {
-            row["forcesReplacement"] = true.into();
-        }
-        row
-    };
-    let rows: Vec<Json> = first.into_iter().chain(rest).take(MAX_CHANGES).map(row).collect();
-    let mut plan = json!({"id": id, "action": action, "changes": rows});
-    if changes.len() > MAX_CHANGES {
-        plan["omitted"] = (changes.len() - MAX_CHANGES).into();
-    }
-    plan
-}
-
 /// The changed fields, for a message.
 pub fn field_list<'a>(kind: &Kind, paths: impl IntoIterator<Item = &'a Path>) -> String {
     let mut fields: Vec<String> = paths.into_iter().map(|path| kind.spell(path)).collect();
@@ -87,10 +45,4 @@ pub fn field_list<'a>(kind: &Kind, paths: impl IntoIterator<Item = &'a Path>) ->
         Some(more @ 1..) => format!("{} and {more} more", fields[..10].join(", ")),
         _ => fields.join(", "),
     }
-}
-
-/// A change in full, secrets included, as input to a digest.
-pub fn canonical(change: &Change) -> String {
-    let text = |value: &Value| form_to_json(&Form::Any, value, Section::Status).unwrap_or_default();
-    json!([change.path.to_string(), text(&change.before), text(&change.after)]).to_string()
 }

@@ -48,6 +48,19 @@ impl Kind {
         Some(path)
     }
 
+    /// The arguments that list the objects beside `object`: those in its region and under its parents.
+    /// `Err` names a required one that `object` cannot supply.
+    pub fn list_arguments(&self, object: &Value) -> Option<Result<Value, &str>> {
+        let region = self.rules.lifecycle.region.as_ref().map(|region| &region.argument);
+        let fields = self.schema.list.as_ref()?.fields.iter();
+        let wanted = fields.filter(|(name, field)| field.required || Some(*name) == region);
+        let given = wanted.map(|(name, field)| match object.get(name) {
+            Value::Null if field.required => Err(name.as_str()),
+            value => Ok((name.clone(), value.clone())),
+        });
+        Some(given.collect::<Result<_, _>>().map(Value::Map))
+    }
+
     /// A Terraform path as the manifest spells it.
     pub fn spell(&self, path: &Path) -> String {
         match path.root() {

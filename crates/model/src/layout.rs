@@ -148,6 +148,22 @@ impl Object {
         }
     }
 
+    /// The form of what lies at `path`. At the one element of an embedded list, that of the list.
+    pub fn form_at(&self, path: &Path) -> Option<&Form> {
+        let mut form = &self.property(path.root()?)?.form;
+        for step in path.0.iter().skip(1) {
+            form = match (form, step) {
+                (Form::Embedded { .. }, Step::Index(_)) => form,
+                (Form::Object(object) | Form::Embedded { object, .. }, Step::Name(name)) => {
+                    &object.property(name)?.form
+                }
+                (Form::List(element) | Form::Set(element) | Form::Map(element), _) => element,
+                _ => return None,
+            };
+        }
+        Some(form)
+    }
+
     /// `path` as the manifest spells it under `root`. Stops at a secret, whose keys are secret too.
     pub fn spell(&self, root: &str, path: &Path) -> String {
         let mut spelled = root.to_owned();

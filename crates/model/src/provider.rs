@@ -119,4 +119,9 @@ pub trait ConfigFormat: Send + Sync {
         request: &ConfigRequest<'_>,
         secrets: &Secrets,
     ) -> Result<Settings, FieldError>;
+
+    /// For a person at a terminal, with no ProviderConfig: the plugin finds their own credentials.
+    fn own_settings(&self, _request: &ConfigRequest<'_>) -> Result<Settings, FieldError> {
+        Ok(Settings::default())
+    }
 }

@@ -27,7 +27,7 @@ fn block(names: &str) -> Block {
 
 fn plugin(types: &[(&str, &str)]) -> PluginSchema {
     let resource = |(name, fields): &(&str, &str)| {
-        (name.to_string(), ResourceSchema { version: 0, block: block(fields) })
+        (name.to_string(), ResourceSchema { block: block(fields), ..Default::default() })
     };
     PluginSchema { resources: types.iter().map(resource).collect(), ..PluginSchema::default() }
 }

@@ -1,7 +1,7 @@
 //! Runs unmodified Terraform provider binaries and speaks protocols 5 and 6 to them behind one API.
 //!
 //! ```text
-//! Pool ──lease──▶ Plugin (calls) ──▶ Process (handshake, logs, exit) ──▶ unix socket
+//! Pool ──lease──▶ Plugin (calls) ──▶ Link (gRPC, timeouts) ──▶ Process (handshake, logs, exit) ──▶ unix socket
 //! ```
 //!
 //! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
@@ -9,6 +9,7 @@
 mod client;
 mod error;
 mod handshake;
+mod link;
 mod pool;
 mod process;
 mod schema;
@@ -29,6 +30,6 @@ pub async fn fetch_schema(path: &Path) -> Result<PluginSchema, Error> {
     let plugin =
         Plugin::start(&Launch { path: path.to_owned(), environment: Default::default() }).await?;
     let schema = plugin.schema().await;
-    plugin.shut_down().await;
+    plugin.link.shut_down().await;
     schema
 }

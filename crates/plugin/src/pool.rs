@@ -68,7 +68,7 @@ impl<T> Slot<T> {
     fn is_spent(&self) -> bool {
         match self.started.get() {
             None => false,
-            Some((Ok(process), _)) => !process.0.is_fit(),
+            Some((Ok(process), _)) => !process.0.link.is_fit(),
             Some((Err(_), at)) => at.elapsed() > FAILURE_MEMORY,
         }
     }
@@ -146,13 +146,17 @@ impl<T> Pool<T> {
 
     /// Asks every process to cut its calls short.
     pub async fn interrupt(&self) {
-        futures::future::join_all(self.processes().iter().map(|process| process.0.interrupt()))
-            .await;
+        futures::future::join_all(
+            self.processes().iter().map(|process| process.0.link.interrupt()),
+        )
+        .await;
     }
 
     pub async fn shut_down(&self) {
-        futures::future::join_all(self.processes().iter().map(|process| process.0.shut_down()))
-            .await;
+        futures::future::join_all(
+            self.processes().iter().map(|process| process.0.link.shut_down()),
+        )
+        .await;
     }
 
     fn processes(&self) -> Vec<Arc<(Plugin, T)>> {

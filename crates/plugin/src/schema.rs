@@ -12,14 +12,18 @@ use crate::{
 };
 
 pub fn convert(
-    reply: tfplugin::SchemaReply,
+    mut reply: tfplugin::SchemaReply,
+    mut identities: tfplugin::IdentitySchemasReply,
     protocol: Protocol,
 ) -> Result<PluginSchema, ValueError> {
     let top = |schema: tfplugin::Schema| block(schema.block.unwrap_or_default(), protocol);
+    let mut lists = std::mem::take(&mut reply.lists);
     let resource = |(name, schema): (String, tfplugin::Schema)| {
         let version = schema.version;
         let block = top(schema).map_err(|error| error.under(&name))?;
-        Ok((name, ResourceSchema { version, block }))
+        let list = lists.remove(&name).map(top).transpose()?;
+        let identity = identities.identities.remove(&name).map(identity).transpose()?;
+        Ok((name, ResourceSchema { version, block, list, identity }))
     };
     let data_source = |(name, schema)| Ok((name, top(schema)?));
     Ok(PluginSchema {
@@ -37,6 +41,16 @@ pub fn convert(
             .map(top)
             .transpose()?,
     })
+}
+
+fn identity(wire: tfplugin::identity_schemas_reply::IdentitySchema) -> Result<Block, ValueError> {
+    let field = |wire: tfplugin::identity_schemas_reply::Attribute| {
+        let (field, required) =
+            (Field::optional(Shape::Typed(Type::parse(&wire.r#type)?)), wire.required_for_import);
+        Ok((wire.name, Field { required, optional: !required, ..field }))
+    };
+    let fields = wire.attributes.into_iter().map(field).collect::<Result<_, ValueError>>()?;
+    Ok(Block { fields, ..Block::default() })
 }
 
 pub fn capabilities(reply: &tfplugin::SchemaReply) -> Capabilities {

@@ -99,21 +99,39 @@ impl ConfigFormat for Config {
                 "is required, since the credentials name no subscription",
             )
         };
-        let subscription = config.get("subscription_id").to_text().ok_or_else(missing)?;
-        let hidden =
-            ["oidc_token", "client_secret", "client_certificate", "client_certificate_password"];
-        Ok(Settings {
-            secrets: hidden.iter().filter_map(|name| config.get(name).to_text()).collect(),
-            facts: [ACCOUNT, "subscription_id"]
-                .map(|fact| (fact.to_owned(), subscription.clone()))
-                .into(),
-            // That validation downloads the list of locations at every start.
-            environment: [("ARM_PROVIDER_ENHANCED_VALIDATION".to_owned(), "false".to_owned())]
-                .into(),
-            config,
-            probe: None,
+        in_subscription(config).ok_or_else(missing)
+    }
+
+    fn own_settings(&self, request: &ConfigRequest<'_>) -> Result<Settings, FieldError> {
+        let config = Value::object([
+            ("features", features(request)?),
+            ("resource_provider_registrations", "none".into()),
+            ("subscription_id", (request.variable)("ARM_SUBSCRIPTION_ID").into()),
+        ]);
+        in_subscription(config).ok_or_else(|| {
+            FieldError::new(
+                "ARM_SUBSCRIPTION_ID",
+                "is not set; set it to the subscription to look at",
+            )
         })
     }
+}
+
+/// `None` if `config` names no subscription.
+fn in_subscription(config: Value) -> Option<Settings> {
+    let subscription = config.get("subscription_id").to_text()?;
+    let hidden =
+        ["oidc_token", "client_secret", "client_certificate", "client_certificate_password"];
+    Some(Settings {
+        secrets: hidden.iter().filter_map(|name| config.get(name).to_text()).collect(),
+        facts: [ACCOUNT, "subscription_id"]
+            .map(|fact| (fact.to_owned(), subscription.clone()))
+            .into(),
+        // That validation downloads the list of locations at every start.
+        environment: [("ARM_PROVIDER_ENHANCED_VALIDATION".to_owned(), "false".to_owned())].into(),
+        config,
+        probe: None,
+    })
 }
 
 /// Of several service principals, the first counts: one configuration is one process.

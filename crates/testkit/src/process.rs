@@ -53,10 +53,19 @@ impl Process {
     }
 
     pub fn kill_children(&self) -> Result<()> {
+        self.signal_children(Signal::KILL)
+    }
+
+    /// Sends SIGSTOP.
+    pub fn freeze_children(&self) -> Result<()> {
+        self.signal_children(Signal::STOP)
+    }
+
+    fn signal_children(&self, signal: Signal) -> Result<()> {
         self.children()
             .into_iter()
             .filter_map(Pid::from_raw)
-            .try_for_each(|id| Ok(kill_process(id, Signal::KILL)?))
+            .try_for_each(|id| Ok(kill_process(id, signal)?))
     }
 
     pub async fn kill(&mut self) -> Result<()> {

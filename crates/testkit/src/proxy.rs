@@ -31,6 +31,10 @@ pub struct Call {
 pub enum Fault {
     /// Answers with this error code, without asking moto.
     Reject(&'static str),
+    /// Answers 503, without asking moto.
+    Unavailable,
+    /// Lets moto act, and answers with this status and error code all the same.
+    FailAfterwards(u16, &'static str),
     /// Lets moto act, and holds its answer until the flag turns true or its sender goes.
     HoldReply(watch::Receiver<bool>),
     /// Edits moto's answer.
@@ -182,8 +186,12 @@ impl Proxy {
             shared.calls.push(call.clone());
             fault
         };
-        if let Some(Fault::Reject(code)) = fault {
-            return Ok(reply(400, call.rejection(code)));
+        match fault {
+            Some(Fault::Reject(code)) => return Ok(reply(400, call.rejection(code))),
+            Some(Fault::Unavailable) => {
+                return Ok(reply(503, call.rejection("ServiceUnavailable")));
+            }
+            _ => {}
         }
         parts.uri = format!(
             "http://{}{}",
@@ -200,6 +208,9 @@ impl Proxy {
         match fault {
             Some(Fault::HoldReply(mut released)) => {
                 drop(released.wait_for(|released| *released).await)
+            }
+            Some(Fault::FailAfterwards(status, code)) => {
+                return Ok(reply(status, call.rejection(code)));
             }
             Some(Fault::Rewrite(edit)) => {
                 *response.body_mut() =

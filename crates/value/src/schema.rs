@@ -28,6 +28,12 @@ pub struct Capabilities {
 pub struct ResourceSchema {
     pub version: i64,
     pub block: Block,
+    /// The arguments with which the type can be listed, if it can.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub list: Option<Block>,
+    /// The attributes by which it can be imported in place of an ID.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Block>,
 }
 
 /// The attributes and nested blocks of one object, which share one namespace.

@@ -1,7 +1,7 @@
 //! Plans, approval and replacement.
 
 use anyhow::Result;
-use jetbridge_testkit::Object;
+use jetbridge_testkit::{Object, condition};
 use serde_json::json;
 
 use crate::world::*;
@@ -100,6 +100,36 @@ fn every_change_can_be_made_to_wait_and_no_approval_counts_twice() {
             secret.settled().await?;
             assert_eq!(user.describe_secret("s").await?["Description"], "ours");
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn observing_a_whole_spec_is_a_dry_run() {
+    run(async {
+        let (plane, user) = shared().await?;
+        let dry =
+            |manifest: serde_json::Value| manifest.spec("managementPolicies", json!(["Observe"]));
+        let vpc = plane.apply(&dry(user.vpc("new", "10.1.0.0/16"))).await?;
+        vpc.failing("does not exist").await?;
+        let plan = vpc.get().await?["status"]["plan"].clone();
+        assert_eq!(plan["action"], "Create");
+        assert_eq!(
+            plan["changes"][0],
+            json!({"path": "spec.forProvider.cidrBlock", "before": "null", "after": "\"10.1.0.0/16\""})
+        );
+
+        let id = user.cloud.create_vpc("10.2.0.0/16").await?;
+        let names_the_field = |vpc: &serde_json::Value| {
+            condition(vpc, "UpToDate")["message"]
+                .as_str()
+                .is_some_and(|message| message.contains("spec.forProvider.instanceTenancy: "))
+        };
+        for vpc in [vpc, plane.apply(&user.vpc("old", "10.2.0.0/16").observing(&id)).await?] {
+            vpc.edit(json!({"instanceTenancy": "shared"})).await?;
+            vpc.wait("to name the invalid field", names_the_field).await?;
+        }
+        assert!(user.cloud.writes().is_empty());
         Ok(())
     });
 }

@@ -22,10 +22,119 @@ async fn begin_create(
     Ok((vpc, release))
 }
 
+async fn is_the_only_one(user: &User, vpc: &Object, cidr: &str) -> Result<()> {
+    vpc.settled().await?;
+    assert_eq!(user.cloud.vpcs(cidr).await?, [vpc.external_name().await?]);
+    Ok(())
+}
+
 #[test]
-fn an_unfinished_create_stops_until_a_person_says_what_happened() {
+fn a_create_whose_result_was_lost_is_found_by_its_token() {
     run(async {
         let mut stack = Stack::own(&[]).await?;
+        let user = stack.user().await?;
+        // The same manifest made this one in another cluster. Only the token tells them apart.
+        let twin = user.cloud.create_vpc("10.9.0.0/16").await?;
+        let tag = format!("Tag.1.Key=crossplane-name&Tag.1.Value={}", user.named("a"));
+        user.cloud.query("ec2", &format!("CreateTags&ResourceId.1={twin}&{tag}")).await?;
+
+        let (vpc, _held) = begin_create(&stack, &user, "a", "10.1.0.0/16").await?;
+        stack.restart().await?;
+        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
+        user.assert_quiet(&vpc).await?;
+
+        let (vpc, _held) = begin_create(&stack, &user, "b", "10.2.0.0/16").await?;
+        stack.process.kill_children()?;
+        is_the_only_one(&user, &vpc, "10.2.0.0/16").await?;
+
+        let lie = Fault::FailAfterwards(501, "NotImplemented");
+        user.cloud.proxy.inject(&user.cloud.access_key, "CreateVpc", 1, lie);
+        let vpc = stack.plane.apply(&user.vpc("c", "10.3.0.0/16")).await?;
+        vpc.event("StatusCode: 501").await?;
+        is_the_only_one(&user, &vpc, "10.3.0.0/16").await?;
+
+        let (vpc, _held) = begin_create(&stack, &user, "d", "10.4.0.0/16").await?;
+        stack.process.kill().await?;
+        vpc.delete().await?;
+        stack.process = stack.controller.start(&stack.plane).await?;
+        vpc.gone().await?;
+        assert!(user.cloud.vpcs("10.4.0.0/16").await?.is_empty());
+        assert_eq!(user.cloud.count("CreateVpc"), 4);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_plugin_that_hangs_in_an_apply_is_replaced() {
+    run(async {
+        let stack = Stack::own(&[]).await?;
+        let user = stack.user().await?;
+        let (vpc, _held) = begin_create(&stack, &user, "v", "10.1.0.0/16").await?;
+        let frozen = stack.process.children();
+        stack.process.freeze_children()?;
+        vpc.event("the plugin hung").await?;
+        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
+        assert!(!stack.process.children().contains(&frozen[0]));
+        Ok(())
+    });
+}
+
+#[test]
+fn an_approved_replacement_happens_once_though_each_half_is_cut_off() {
+    run(async {
+        let generated = Stack::generate("aws-ecr", "aws_ecr_lifecycle_policy");
+        let mut stack = Stack::start(&generated, &[]).await?;
+        let user = stack.user().await?;
+        let repository = json!({"repositoryName": "images"});
+        user.cloud.json("ecr", "CreateRepository", repository.clone()).await?;
+        let keeping = |count: u32| {
+            let selection = json!({"tagStatus": "any", "countType": "imageCountMoreThan", "countNumber": count});
+            json!({"rules": [{"rulePriority": 1, "selection": selection, "action": {"type": "expire"}}]}).to_string()
+        };
+        let spec = json!({"repository": "images", "policy": keeping(30)});
+        let policy =
+            stack.plane.apply(&user.manifest("ecr/v1beta1/LifecyclePolicy", "p", spec)).await?;
+        policy.settled().await?;
+        policy.edit(json!({"policy": keeping(77)})).await?;
+        policy.failing("spec.forProvider.policy forces a replacement").await?;
+        assert_eq!(user.cloud.writes(), ["PutLifecyclePolicy"]);
+
+        let (_held, released) = watch::channel(false);
+        for action in ["DeleteLifecyclePolicy", "PutLifecyclePolicy"] {
+            user.cloud.proxy.inject(
+                &user.cloud.access_key,
+                action,
+                1,
+                Fault::HoldReply(released.clone()),
+            );
+        }
+        let in_cloud =
+            async || user.cloud.json("ecr", "GetLifecyclePolicy", repository.clone()).await;
+        policy
+            .annotate(
+                "jetbridge.io/approved-plan",
+                policy.get().await?["status"]["plan"]["id"].clone(),
+            )
+            .await?;
+        eventually("the delete", async || holds(in_cloud().await.is_err())).await?;
+        stack.restart().await?;
+        eventually("the create", in_cloud).await?;
+        stack.restart().await?;
+        policy.settled().await?;
+        user.assert_quiet(&policy).await?;
+        assert!(in_cloud().await?["lifecyclePolicyText"].as_str().unwrap().contains("77"));
+        assert_eq!(
+            user.cloud.writes(),
+            ["PutLifecyclePolicy", "DeleteLifecyclePolicy", "PutLifecyclePolicy"]
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn without_a_token_an_unfinished_create_stops_until_a_person_says_what_happened() {
+    run(async {
+        let mut stack = Stack::own(&["--skip-default-tags"]).await?;
         let user = stack.user().await?;
         let bystander = stack.plane.apply(&user.secret("s", json!({}))).await?;
         bystander.settled().await?;
@@ -73,8 +182,7 @@ fn a_result_is_held_while_the_api_server_is_away() {
         assert_eq!(logged("cannot reach the cluster"), 1);
 
         stack.plane.restart_api_server().await?;
-        vpc.settled().await?;
-        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
         stack.plane.apply(&user.secret("later", json!({}))).await?.settled().await.map(drop)
     });
 }
@@ -98,8 +206,7 @@ fn a_rollout_during_a_slow_create_creates_once() {
         assert!(stack.process.wait().await?.success());
 
         vpc.reconcile().await?;
-        vpc.settled().await?;
-        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
         assert!(!vpc.events().await?.iter().any(|event| event.starts_with("Cannot")));
         Ok(())
     });
@@ -125,8 +232,7 @@ fn a_shutdown_interrupts_a_stuck_create_and_stores_its_partial_state() {
         assert!(since.elapsed().as_secs() < 30, "a pod gets 30 s");
 
         stack.process = stack.controller.start(&stack.plane).await?;
-        vpc.settled().await?;
-        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
         Ok(())
     });
 }
@@ -176,8 +282,7 @@ fn a_full_pool_never_ends_a_process_in_the_middle_of_an_apply() {
         waiting.failing("raise --max-plugins").await?;
         release.send(true)?;
         waiting.settled().await?;
-        vpc.settled().await?;
-        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
         assert!(stack.metrics()?.contains("jetbridge_plugin_processes 1\n"));
         Ok(())
     });

@@ -18,16 +18,19 @@ enum Lookup {
 }
 
 impl Pass<'_> {
+    pub(super) fn cloud_assigns_name(&self) -> bool {
+        let rule = &self.kind.rules.external_name;
+        rule.argument.is_none() && rule.id.as_ref().is_none_or(|id| id.uses(EXTERNAL_NAME))
+    }
+
     /// Missing state proves nothing. These traces say that there was an object.
     pub(super) fn once_existed(&self) -> bool {
         let rule = &self.kind.rules.external_name;
-        let cloud_assigns_name =
-            rule.argument.is_none() && rule.id.as_ref().is_none_or(|id| id.uses(EXTERNAL_NAME));
         let we_tried = self.record.create.is_some();
         self.resource.annotation(annotation::CREATE_SUCCEEDED).is_some()
             || self.resource.status()["atProvider"]["id"].as_str().is_some_and(|id| !id.is_empty())
             || self.resource.external_name().is_some()
-                && (cloud_assigns_name || rule.unverified && !we_tried)
+                && (self.cloud_assigns_name() || rule.unverified && !we_tried)
     }
 
     pub(super) fn adopt(&mut self, desired: &Desired) -> Flow<Option<Instance>> {
@@ -38,9 +41,12 @@ impl Pass<'_> {
             return Ok(None);
         }
         let shown = self.shown_state();
-        let mut seed = desired.initial.clone();
+        if self.name_is_unknown(desired) {
+            return Ok(None);
+        }
+        let mut seed = desired.initial.clone().without_unknowns();
         fill(self.kind, &mut seed, &shown, &|_| true);
-        let Some(id) = self.id_to_try(&seed, &shown)? else {
+        let Some(id) = self.id_to_try(&seed, &shown, desired)? else {
             return if self.once_existed() && !self.create_is_unfinished() {
                 self.unrecoverable("none could be worked out")
             } else {
@@ -66,7 +72,7 @@ impl Pass<'_> {
             }
             _ if self.resource.is_deleted() || self.create_is_unfinished() => return Ok(None),
             _ if !self.policies.create => {
-                self.show_unavailable("The object does not exist in the cloud");
+                self.show_absent(desired)?;
                 return fail(format!(
                     "the external resource does not exist (tried the ID {id:?}); check the external name and the region"
                 ));
@@ -113,7 +119,20 @@ impl Pass<'_> {
         if stale && !self.kind.rules.external_name.unverified { Value::Null } else { shown }
     }
 
-    fn id_to_try(&self, seed: &Value, shown: &Value) -> Flow<Option<String>> {
+    /// In a preview, the ID may hang on an object that is yet to be created.
+    fn name_is_unknown(&self, desired: &Desired) -> bool {
+        let rule = &self.kind.rules.external_name;
+        let is_unknown = |name: &String| !desired.initial.get(name).is_wholly_known();
+        let mut unknown = self.kind.block().fields.keys().filter(|name| is_unknown(name));
+        unknown.any(|name| rule.id.iter().chain(&rule.argument_value).any(|id| id.uses(name)))
+    }
+
+    fn id_to_try(
+        &mut self,
+        seed: &Value,
+        shown: &Value,
+        desired: &Desired,
+    ) -> Flow<Option<String>> {
         let (rule, name) = (&self.kind.rules.external_name, self.external_name());
         let whole = name.clone().filter(|name| {
             rule.whole_id_prefix.as_ref().is_some_and(|prefix| name.starts_with(prefix))
@@ -142,10 +161,13 @@ impl Pass<'_> {
                 Ok(None)
             }
             _ if self.resource.is_deleted() && !self.once_existed() => Ok(None),
-            None if template.uses(EXTERNAL_NAME) => fail(format!(
-                "the external resource does not exist, since none is named; set the annotation {}",
-                annotation::EXTERNAL_NAME
-            )),
+            None if template.uses(EXTERNAL_NAME) => {
+                self.show_absent(desired)?;
+                fail(format!(
+                    "the external resource does not exist, since none is named; set the annotation {}",
+                    annotation::EXTERNAL_NAME
+                ))
+            }
             _ if missing.starts_with("provider.") => fail(format!(
                 "the ID {template} needs {missing}, which the ProviderConfig does not supply"
             )),
@@ -154,6 +176,15 @@ impl Pass<'_> {
                 self.kind.spell(&Path::parse(&missing))
             )),
         }
+    }
+
+    /// A listing may leave out what an import sets, so an object with an ID is looked up afresh.
+    pub(super) fn read_listed(&mut self, listed: &Instance) -> Flow<Option<Instance>> {
+        let Some(id) = listed.state.get("id").to_text() else { return self.read(listed) };
+        Ok(match self.look_up(&id, listed.state.clone())? {
+            Lookup::Found(found) | Lookup::Inconclusive(found) => Some(found),
+            Lookup::Absent => None,
+        })
     }
 
     /// Imports, or else reads a state seeded from the ID.
@@ -254,7 +285,7 @@ impl Pass<'_> {
     ) -> Flow<Instance> {
         let as_read = observed.state.clone();
         let given = self.kind.block().without_write_only(
-            &self.with_write_only_versions(&desired.initial, &observed.state)?.0,
+            &self.with_write_only_versions(&desired.initial, &observed.state)?.0.without_unknowns(),
         );
         // A password that we made up is not yet that of an object that someone else created.
         let rule = self.kind.rules.fields.generated.as_ref();

@@ -3,14 +3,7 @@
 use jetbridge_value::{Change, Path};
 
 use super::{Flow, Pass, fail, write_only::keyed_digest};
-use crate::{Next, annotation, status};
-
-#[derive(Clone, Copy)]
-pub(super) enum Action {
-    Create,
-    Update,
-    Replace,
-}
+use crate::{Action, Next, Plan, annotation, plan, status};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Replacement {
@@ -28,23 +21,20 @@ impl Pass<'_> {
         changes: &[Change],
         forced: &[Path],
     ) -> Flow<String> {
-        let action = match action {
-            Action::Create => "Create",
-            Action::Update => "Update",
-            Action::Replace => "Replace",
-        };
         let subject = format!(
             "{} {:?} {} {action}",
             self.resource.uid(),
             self.record.external_name,
             self.record.plans_applied
         );
-        let changes_text: Vec<String> = changes.iter().map(status::canonical).collect();
+        let changes_text: Vec<String> = changes.iter().map(plan::canonical).collect();
         let parts: Vec<&[u8]> =
             [&subject].into_iter().chain(&changes_text).map(String::as_bytes).collect();
         let id = keyed_digest(self.digest_key()?, &parts)?[..16].to_owned();
 
-        self.set_status("plan", status::plan(self.kind, &id, action, changes, forced));
+        let plan = Plan::new(self.kind, &id, action, changes, forced);
+        self.set_status("plan", plan.to_status());
+        self.plan = Some(plan);
         let fields = status::field_list(self.kind, changes.iter().map(|change| &change.path));
         self.condition(
             "UpToDate",

@@ -111,6 +111,9 @@ impl<'a> Pass<'a> {
         planned: &Planned,
         config: &Value,
     ) -> Flow<&'a Applied> {
+        if self.previewing {
+            return Err(Halt::Previewed);
+        }
         let mut meanwhile = self.status.clone().unwrap_or_default();
         // A request to reconcile is handled only when the pass ends.
         if let Some(fields) = meanwhile.as_object_mut() {

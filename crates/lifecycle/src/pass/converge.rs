@@ -1,16 +1,15 @@
 //! Working out how an existing object differs from its spec.
 
-use jetbridge_model::HookInput;
+use jetbridge_model::{HookInput, Property};
 use jetbridge_value::{Change, Instance, Path, Planned, Shape, Value, diff};
 
 use super::{
     Flow, Pass, Stage,
-    approval::Action,
     desired::{Desired, FOR_PROVIDER, settled},
     write_only::Digests,
 };
 use crate::{
-    Next, annotation,
+    Action, Next, annotation,
     immaterial::{excused, field_at, match_elements},
     status::field_list,
 };
@@ -21,6 +20,7 @@ const MAX_ROUNDS: usize = 5;
 pub(super) struct Difference<'a> {
     pub config: Value,
     pub planned: &'a Planned,
+    all_changes: Vec<Change>,
     /// Without those that merely follow from others.
     pub changes: Vec<Change>,
     /// The changed fields that force a replacement.
@@ -32,15 +32,17 @@ impl<'a> Pass<'a> {
     pub(super) fn converge(&mut self, mut observed: Instance, desired: &Desired) -> Flow<Next> {
         // Readiness never waits for the diff.
         self.show_available(&observed.state)?;
-        if self.record.needs_fill && self.policies.writes() {
+        let fills = self.record.needs_fill && self.policies.writes();
+        if fills || self.policies.update {
             self.validate_existing(&observed, desired)?;
+        }
+        if fills {
             observed = self.fill_adopted(observed, desired)?;
             self.show_available(&observed.state)?;
         }
         if !self.policies.update {
             return self.report_drift(&observed, desired);
         }
-        self.validate_existing(&observed, desired)?;
         let difference = self.difference(&observed, desired)?;
         self.stage = Stage::Update;
         let unmet = self.unmet(desired, &difference.planned.instance.state);
@@ -75,9 +77,23 @@ impl<'a> Pass<'a> {
         self.validate(&self.with_required(config, &observed.state))
     }
 
+    /// Whether the spec says more than where the object is, and all that a create requires.
+    pub(super) fn is_whole(&self, desired: &Desired) -> bool {
+        let is_set = |property: &Property| !desired.initial.get(&property.name).is_null();
+        let arguments = self.kind.layout.properties.iter().filter(|property| property.in_spec);
+        arguments.clone().all(|property| is_set(property) || !property.required)
+            && arguments.clone().any(|property| is_set(property) && !property.identifier)
+    }
+
     /// Without Update, a plan is only a report, and one that cannot be made fails nothing.
     fn report_drift(&mut self, observed: &Instance, desired: &Desired) -> Flow<Next> {
-        match self.attempt(|pass| pass.difference(observed, desired))? {
+        let dry_run = |pass: &mut Self| {
+            if pass.is_whole(desired) {
+                pass.validate_existing(observed, desired)?;
+            }
+            pass.difference(observed, desired)
+        };
+        match self.attempt(dry_run)? {
             Ok(Difference { mut changes, forced, .. }) => {
                 let unreadable = |change: &Change| {
                     self.record.needs_fill
@@ -101,7 +117,7 @@ impl<'a> Pass<'a> {
                 }
             }
             Err(problem) => {
-                self.set_status("plan", serde_json::Value::Null);
+                self.show_no_plan();
                 self.condition("UpToDate", "Unknown", "CannotPlan", &problem);
             }
         }
@@ -125,9 +141,7 @@ impl<'a> Pass<'a> {
         let mut difference = self.plan_difference(observed, config, write_only)?;
         for _ in 0..MAX_ROUNDS {
             let mut config = difference.config.clone();
-            for change in
-                &diff(self.kind.block(), &observed.state, &difference.planned.instance.state)
-            {
+            for change in &difference.all_changes {
                 if let Some(path) = self.immaterial(&input, change) {
                     keep_observed(&mut config, &arguments, &path);
                 } else if let Some(path) = self.to_initialize(change, desired, &observed.state) {
@@ -159,7 +173,8 @@ impl<'a> Pass<'a> {
         let planned = self.plan(observed, &config)?;
         let (before, after) = (&observed.state, &planned.instance.state);
         self.hide(after);
-        let mut changes = diff(self.kind.block(), before, after);
+        let all_changes = diff(self.kind.block(), before, after);
+        let mut changes = all_changes.clone();
         let mut forced: Vec<Path> = planned
             .requires_replace
             .iter()
@@ -178,7 +193,7 @@ impl<'a> Pass<'a> {
         if !forced.iter().all(follows) {
             forced.retain(|path| !follows(path));
         }
-        Ok(Difference { config, planned, changes, forced, write_only })
+        Ok(Difference { config, planned, all_changes, changes, forced, write_only })
     }
 
     fn immaterial(&self, input: &HookInput<'_>, change: &Change) -> Option<Path> {

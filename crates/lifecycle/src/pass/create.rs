@@ -7,41 +7,79 @@
 //! 2. Apply.
 //! 3. The result goes into the record, then the outcome and the external name onto the resource.
 //!
-//! A crash before 2 or between the writes of 3 mends itself. A crash in between stops the resource.
+//! A crash before 2 or between the writes of 3 mends itself. After a crash in between, the object
+//! is found by its name or its token, or else the resource stops.
 
 use jetbridge_value::{Instance, Planned, Value, diff};
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Flow, Pass, Stage, approval::Action, desired::Desired, fail, write_only::Digests};
-use crate::{Next, annotation, record::Create, status::whole_seconds};
+use super::{
+    Flow, Pass, Stage, desired::Desired, fail, recover::is_refusal, tags::TOKEN,
+    write_only::Digests,
+};
+use crate::{Action, Next, annotation, record::Create, status::whole_seconds};
 
 pub(super) struct Creation<'a> {
     config: Value,
     planned: &'a Planned,
     write_only: Digests,
+    token: Option<String>,
 }
 
 impl<'a> Pass<'a> {
     pub(super) fn create_missing(&mut self, desired: &Desired) -> Flow<Next> {
         if !self.policies.create {
+            self.show_absent(desired)?;
             return Ok(self.stall("the external resource does not exist, and managementPolicies does not allow Create"));
         }
         self.stage = Stage::Create;
         self.condition("Ready", "False", "Creating", "");
         let creation = self.plan_creation(desired)?;
-        if self.record.approved_plan.is_none() && self.all_changes_wait()? {
-            let mut changes =
-                diff(self.kind.block(), &Value::Null, &creation.planned.instance.state);
-            changes.retain(|change| {
-                !change.path.root().is_some_and(|root| desired.initial.get(root).is_null())
-            });
-            let id = self.show_plan(Action::Create, &changes, &[])?;
-            if !self.is_approved(&id) {
+        let waits = self.record.approved_plan.is_none() && self.all_changes_wait()?;
+        if waits || self.previewing {
+            let id = self.show_creation(&creation, desired)?;
+            if waits && !self.is_approved(&id) {
                 return Ok(self.await_approval("the object does not exist", &id));
             }
         }
         self.admit()?;
         self.create(&creation, desired)
+    }
+
+    /// Without Create, an absent object is only reported: with the plan to create it, if the spec is whole.
+    pub(super) fn show_absent(&mut self, desired: &Desired) -> Flow<()> {
+        let why = "The object does not exist in the cloud";
+        self.show_unavailable(why);
+        if !self.is_whole(desired) {
+            return Ok(());
+        }
+        let shown = self.attempt(|pass| {
+            let creation = pass.plan_creation(desired)?;
+            pass.show_creation(&creation, desired)
+        })?;
+        if let Err(problem) = shown {
+            self.condition(
+                "UpToDate",
+                "False",
+                "NeedsCreate",
+                &format!("{why}, and could not be created: {problem}"),
+            );
+        }
+        Ok(())
+    }
+
+    fn show_creation(&mut self, creation: &Creation<'_>, desired: &Desired) -> Flow<String> {
+        // The token is new at every pass, and would make the plan a new one too.
+        let planned = self.without_tags(&creation.planned.instance.state, &[TOKEN]);
+        let mut changes = diff(self.kind.block(), &Value::Null, &planned);
+        changes.retain(|change| {
+            !change.path.root().is_some_and(|root| desired.initial.get(root).is_null())
+        });
+        if self.previewing {
+            // For the resources that refer to this one.
+            self.show_state(&planned);
+        }
+        self.show_plan(Action::Create, &changes, &[])
     }
 
     pub(super) fn plan_creation(&mut self, desired: &Desired) -> Flow<Creation<'a>> {
@@ -59,9 +97,15 @@ impl<'a> Pass<'a> {
                 annotation::EXTERNAL_NAME
             ));
         }
-        let config = self.with_own_tags(config);
+        let token = self.new_token();
+        let config = self.with_own_tags(config, token.as_deref());
         self.validate(&config)?;
-        Ok(Creation { planned: self.plan(&Instance::default(), &config)?, config, write_only })
+        Ok(Creation {
+            planned: self.plan(&Instance::default(), &config)?,
+            config,
+            write_only,
+            token,
+        })
     }
 
     pub(super) fn create(&mut self, creation: &Creation<'_>, desired: &Desired) -> Flow<Next> {
@@ -70,8 +114,13 @@ impl<'a> Pass<'a> {
             .last_outcome()
             .and_then(|last| last.checked_add(SignedDuration::from_secs(1)).ok());
         let started = whole_seconds(self.now.max(after_last.unwrap_or(self.now)));
-        self.record.create =
-            Some(Create { started, ended: None, succeeded: false, partial: false });
+        self.record.create = Some(Create {
+            started,
+            ended: None,
+            succeeded: false,
+            partial: false,
+            token: creation.token.clone(),
+        });
         self.record.location = self.here(desired);
         self.save()?;
         let chosen_name =
@@ -83,7 +132,13 @@ impl<'a> Pass<'a> {
 
         let applied = self.apply(&Value::Null, creation.planned, &creation.config)?;
         let made = &applied.instance;
-        self.end_create(made.exists(), applied.errors.is_empty());
+        let is_in_doubt =
+            !made.exists() && !applied.errors.iter().any(|error| is_refusal(&error.message));
+        self.end_create(
+            made.exists(),
+            applied.errors.is_empty(),
+            creation.token.clone().filter(|_| is_in_doubt),
+        );
         if made.exists() {
             // Partial state is kept too: the next pass finishes the object in place.
             self.keep(made)?;
@@ -123,13 +178,21 @@ impl<'a> Pass<'a> {
         }
     }
 
-    pub(super) fn end_create(&mut self, made_object: bool, without_error: bool) {
+    /// Its object has turned up, so it counts as applied, and its approval as spent.
+    pub(super) fn note_lost_create(&mut self) {
+        self.end_create(true, true, None);
+        self.record.approved_plan = None;
+        self.record.plans_applied += 1;
+    }
+
+    fn end_create(&mut self, made_object: bool, without_error: bool, token: Option<String>) {
         let started = self.resource.time(annotation::CREATE_PENDING).unwrap_or(self.now);
         self.record.create = Some(Create {
             started,
             ended: Some(whole_seconds(self.now).max(started)),
             succeeded: made_object && without_error,
             partial: made_object && !without_error,
+            token,
         });
     }
 }

@@ -3,8 +3,8 @@
 use jetbridge_value::{Instance, Value};
 use serde_json::json;
 
-use super::{Flow, Pass, Stage, approval::Action, ask::answer, desired::Desired, fail};
-use crate::{Answer, Effect, FINALIZER, Next, Writer};
+use super::{Flow, Pass, Stage, ask::answer, desired::Desired, fail};
+use crate::{Action, Answer, Effect, FINALIZER, Next, Writer};
 
 impl Pass<'_> {
     /// Ends the pass for a deleted resource whose object is to stay.

@@ -83,6 +83,11 @@ impl Pass<'_> {
         } else {
             Some(name)
         };
+        let path = self.kind.name_path().unwrap_or_else(|| jetbridge_value::Path::of(argument));
+        if value.is_none() && !config.is_wholly_known() {
+            config.replace_at(&path, Value::unknown());
+            return config;
+        }
         let is_number = self
             .kind
             .layout
@@ -93,7 +98,6 @@ impl Pass<'_> {
             .filter(|_| is_number)
             .and_then(|text| text.parse().ok())
             .map(Value::Number);
-        let path = self.kind.name_path().unwrap_or_else(|| jetbridge_value::Path::of(argument));
         config.replace_at(&path, number.unwrap_or_else(|| value.into()));
         config
     }

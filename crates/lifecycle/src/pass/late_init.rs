@@ -35,9 +35,16 @@ impl Pass<'_> {
     /// Writes observed values into the spec. Secrets, and fields inside lists, which a composer owns
     /// whole, are left out: they stay as they are without being written down.
     pub(super) fn late_initialize(&mut self, paths: &[Path], state: &Value) -> Flow<()> {
-        let minimal = self.kind.block().rebuild(&self.without_own_tags(state), &|field, value| {
-            if field.computed || !field.required && value.is_zero() { Value::Null } else { value }
-        });
+        let minimal = self.kind.block().rebuild(
+            &self.without_tags(state, &super::tags::OWN),
+            &|field, value| {
+                if field.computed || !field.required && value.is_zero() {
+                    Value::Null
+                } else {
+                    value
+                }
+            },
+        );
         let mut patch = Json::Null;
         for path in paths {
             let Some((names, form)) = self.spec_place(path) else { continue };

@@ -14,6 +14,8 @@ mod desired;
 mod late_init;
 mod observe;
 mod ownership;
+mod preview;
+mod recover;
 mod references;
 mod report;
 mod tags;
@@ -27,8 +29,13 @@ use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 
 use self::report::Stage;
+pub use self::{
+    preview::{Preview, Previewing, preview},
+    tags::OWN as OWN_TAGS,
+};
 use crate::{
-    Effect, Event, FINALIZER, Next, Outcome, Record, Resource, Site, annotation, policy::Policies,
+    Effect, Event, FINALIZER, Next, Outcome, Plan, Record, Resource, Site, annotation,
+    policy::Policies,
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -73,6 +80,8 @@ enum Halt {
     Fail(String),
     Conflict,
     Busy,
+    /// A preview has come to its first apply.
+    Previewed,
 }
 
 type Flow<T> = Result<T, Halt>;
@@ -111,6 +120,9 @@ struct Pass<'a> {
     status: Option<Json>,
     events: Vec<Event>,
     looping: Vec<String>,
+    /// The one that this pass has put into the status.
+    plan: Option<Plan>,
+    previewing: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -125,13 +137,14 @@ impl<'a> Pass<'a> {
             policies: Policies::default(),
             record: Record { uid: known.resource.uid().to_owned(), ..Record::default() },
             stored: None,
-
             site: Site::default(),
             secrets: Vec::new(),
             stage: Stage::Policy,
             status: Some(status.unwrap_or_else(|| json!({}))),
             events: Vec::new(),
             looping: Vec::new(),
+            plan: None,
+            previewing: false,
         }
     }
 

@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 
 use super::{Flow, Halt, Pass, Stage, ask::answer, desired::Desired, fail};
 use crate::{
-    Answer, Effect, Event, annotation,
+    Answer, Effect, Event,
     record::{Location, Stored},
 };
 
@@ -54,6 +54,10 @@ impl Pass<'_> {
             Some(stored) => self.restore(&stored).and_then(|current| self.read(&current))?,
             None => self.adopt(desired)?,
         };
+        let observed = match observed {
+            None => self.recover(desired)?,
+            found => found,
+        };
         let Some(observed) = observed else {
             return self.confirm_absence(had_state, &there, &here).map(|()| None);
         };
@@ -61,7 +65,7 @@ impl Pass<'_> {
         self.record.location = Location { account: here.account.or(there.account), ..here };
         self.keep(&observed)?;
         if self.create_is_unfinished() {
-            self.end_create(true, true);
+            self.note_lost_create();
         }
         // No record may exist without the finalizer that removes it.
         self.annotate(&[])?;
@@ -96,15 +100,7 @@ impl Pass<'_> {
 
     fn confirm_absence(&mut self, had_state: bool, there: &Location, here: &Location) -> Flow<()> {
         if self.create_is_unfinished() {
-            self.stage = Stage::Initialize;
-            self.condition("Ready", "False", "Creating", "");
-            return fail(format!(
-                "cannot determine the result of the create that began at {}, so it is not repeated. Look in the cloud: \
-                 if the object is there, set the annotation {} to its ID; if it is not, remove the annotation {}",
-                self.resource.annotation(annotation::CREATE_PENDING).unwrap_or_default(),
-                annotation::EXTERNAL_NAME,
-                annotation::CREATE_PENDING,
-            ));
+            return self.unfinished("");
         }
         if !had_state {
             return Ok(());

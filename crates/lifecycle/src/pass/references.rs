@@ -129,7 +129,7 @@ impl Pass<'_> {
     fn follow(&mut self, reference: &Reference, pointer: &Json, field: &str) -> Flow<Option<Json>> {
         let name = pointer["name"].as_str().unwrap_or_default();
         let value = match self.find(reference, pointer, Target::Named(name.to_owned()))?.first() {
-            Some(target) => extract(reference, target),
+            Some(target) => self.value_of(reference, target),
             None => Err(format!("waiting for {} {name}, which does not exist", reference.to.kind)),
         };
         unless_optional(value, pointer, field)
@@ -170,13 +170,20 @@ impl Pass<'_> {
                 pointer["namespace"] = target.namespace().into();
             }
             found.extend(
-                unless_optional(extract(reference, target), selector, field)?
+                unless_optional(self.value_of(reference, target), selector, field)?
                     .map(|value| (value, pointer)),
             );
         }
         found.sort_by_key(|(value, _)| value.to_string());
-        found.dedup_by(|a, b| a.0 == b.0);
+        found.dedup_by(|a, b| a.0 == b.0 && a.0 != manifest::unknown());
         Ok(found)
+    }
+
+    /// A preview need not wait for a target that is yet to be created.
+    fn value_of(&self, reference: &Reference, target: &Resource) -> Result<Json, String> {
+        let is_to_come = self.previewing && target.status()["plan"]["action"] == "Create";
+        extract(reference, target)
+            .or_else(|problem| if is_to_come { Ok(manifest::unknown()) } else { Err(problem) })
     }
 
     fn find(

@@ -63,7 +63,7 @@ impl Pass<'_> {
                 self.status = None;
                 Next::After(Duration::from_millis(50))
             }
-            Err(Halt::Busy) => {
+            Err(Halt::Busy | Halt::Previewed) => {
                 self.status = None;
                 Next::WhenAdmitted
             }
@@ -155,13 +155,18 @@ impl Pass<'_> {
         self.set_status("atProvider", shown);
     }
 
-    pub(super) fn show_up_to_date(&mut self) {
+    pub(super) fn show_no_plan(&mut self) {
+        self.plan = None;
         self.set_status("plan", Json::Null);
+    }
+
+    pub(super) fn show_up_to_date(&mut self) {
+        self.show_no_plan();
         self.condition("UpToDate", "True", "NoChanges", "");
     }
 
     pub(super) fn show_unavailable(&mut self, why: &str) {
-        self.set_status("plan", Json::Null);
+        self.show_no_plan();
         self.condition("Ready", "False", "Unavailable", why);
         self.condition("UpToDate", "False", "NeedsCreate", why);
     }
@@ -169,7 +174,7 @@ impl Pass<'_> {
     /// An apply reports what it meant to do. Only the read that soon follows says whether it took.
     pub(super) fn show_applied(&mut self, state: &Value) -> Flow<Next> {
         self.show_available(state)?;
-        self.set_status("plan", Json::Null);
+        self.show_no_plan();
         self.condition("UpToDate", "Unknown", "Applied", "The change is yet to be checked");
         Ok(self.synced(Next::After(Duration::from_secs(1))))
     }

@@ -1,13 +1,18 @@
-//! The `crossplane-*` tags. They are added at creation or along with another update, and never cause one.
+//! Our own tags. They are added at creation or along with another update, and never cause one.
 
 use jetbridge_value::Value;
 
 use super::Pass;
 
-const OWN: [&str; 3] = ["crossplane-kind", "crossplane-name", "crossplane-providerconfig"];
+pub const TOKEN: &str = "jetbridge-create-token";
+const PROVIDER_CONFIG: &str = "crossplane-providerconfig";
+/// The tags that no spec needs to mention.
+pub const OWN: [&str; 4] = ["crossplane-kind", "crossplane-name", PROVIDER_CONFIG, TOKEN];
+/// How many tags an object may commonly have.
+const LIMITS: [usize; 2] = [10, 50];
 
 impl Pass<'_> {
-    pub(super) fn with_own_tags(&self, config: Value) -> Value {
+    pub(super) fn with_own_tags(&self, config: Value, token: Option<&str>) -> Value {
         if !self.known.options.default_tags {
             return config;
         }
@@ -15,10 +20,18 @@ impl Pass<'_> {
         let kind = format!("{}.{}", resource.kind(), resource.group()).to_lowercase();
         let values = [kind, resource.name().to_owned(), resource.config_ref().name];
         let authored = |key: &str| !resource.spec()["forProvider"]["tags"][key].is_null();
-        self.with_tags(
-            config,
-            OWN.into_iter().zip(values.map(Value::from)).filter(|(key, _)| !authored(key)),
-        )
+        let named = OWN.into_iter().zip(values.map(Value::from)).filter(|(key, _)| !authored(key));
+        let config = self.with_tags(config, named.chain([(TOKEN, token.into())]));
+        // The token must not be the one tag too many, and it is worth more than this one.
+        let tags = self.kind.rules.lifecycle.tags.as_ref().map(|argument| config.get(argument));
+        let is_over = tags.is_some_and(|tags| {
+            !tags.get(TOKEN).is_null() && LIMITS.contains(&(tags.entries().count() - 1))
+        });
+        if is_over && !authored(PROVIDER_CONFIG) {
+            self.without_tags(&config, &[PROVIDER_CONFIG])
+        } else {
+            config
+        }
     }
 
     /// Our tags as the cloud has them, so that the plan sees no difference in them.
@@ -32,11 +45,11 @@ impl Pass<'_> {
         )
     }
 
-    pub(super) fn without_own_tags(&self, state: &Value) -> Value {
+    pub(super) fn without_tags(&self, state: &Value, keys: &[&str]) -> Value {
         let mut state = state.clone();
         if let Some(argument) = &self.kind.rules.lifecycle.tags {
             let others =
-                state.get(argument).entries().filter(|(key, _)| !OWN.contains(&key.as_str()));
+                state.get(argument).entries().filter(|(key, _)| !keys.contains(&key.as_str()));
             state.insert(
                 argument,
                 Value::Map(others.map(|(key, value)| (key.clone(), value.clone())).collect()),

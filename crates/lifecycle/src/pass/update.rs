@@ -5,14 +5,10 @@ use jiff::SignedDuration;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Flow, Pass, Stage,
-    approval::{Action, Replacement},
-    converge::Difference,
-    desired::Desired,
-    fail,
+    Flow, Pass, Stage, approval::Replacement, converge::Difference, desired::Desired, fail,
 };
 use crate::{
-    Next, annotation,
+    Action, Next, annotation,
     immaterial::field_at,
     record::Repeat,
     status::{field_list, whole_seconds},
@@ -38,7 +34,7 @@ impl<'a> Pass<'a> {
         }
         let Some(repeat) = self.damp(&paths, desired)? else { return Ok(Next::Poll) };
 
-        let tagged = self.with_own_tags(difference.config.clone());
+        let tagged = self.with_own_tags(difference.config.clone(), None);
         if tagged != difference.config {
             let with_tags =
                 self.plan_difference(observed, tagged, difference.write_only.clone())?;

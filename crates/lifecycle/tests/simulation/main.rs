@@ -7,7 +7,7 @@ mod world;
 use jetbridge_lifecycle::annotation;
 use jetbridge_value::Value;
 use serde_json::{Value as Json, json};
-use world::{Mishap, World, kind};
+use world::{Mishap, World, kind, tagged_kind};
 
 const MISHAPS: [Mishap; 4] = [Mishap::Crash, Mishap::Error, Mishap::LostAnswer, Mishap::Partial];
 const POLICIES: [&str; 15] = [
@@ -15,10 +15,18 @@ const POLICIES: [&str; 15] = [
     "OCUDL",
 ];
 
+/// What an object can be found by once its create's result is lost.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Trace {
+    Name,
+    Token,
+    Nothing,
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Case {
     policies: &'static str,
-    name_is_chosen: bool,
+    trace: Trace,
     replacement: &'static str,
     forget_intent: bool,
 }
@@ -26,20 +34,25 @@ struct Case {
 impl Case {
     fn all() -> impl Iterator<Item = Case> + Clone {
         let styles = [
-            (true, "DeleteFirst"),
-            (false, "DeleteFirst"),
-            (false, "CreateFirst"),
-            (false, "OnApproval"),
+            (Trace::Name, "DeleteFirst"),
+            (Trace::Token, "DeleteFirst"),
+            (Trace::Token, "CreateFirst"),
+            (Trace::Nothing, "DeleteFirst"),
+            (Trace::Nothing, "CreateFirst"),
+            (Trace::Nothing, "OnApproval"),
         ];
         let case = move |policies| {
-            styles.map(|(name_is_chosen, replacement)| Case {
+            styles.map(|(trace, replacement)| Case {
                 policies,
-                name_is_chosen,
+                trace,
                 replacement,
                 forget_intent: false,
             })
         };
-        POLICIES.into_iter().flat_map(case)
+        POLICIES
+            .into_iter()
+            .flat_map(case)
+            .filter(|case| case.trace != Trace::Token || case.allows('C'))
     }
 
     fn allows(&self, letter: char) -> bool {
@@ -55,11 +68,15 @@ impl Case {
             annotations[annotation::EXTERNAL_NAME] = "thing".into();
         }
         let mut world = World::new(
-            kind(self.name_is_chosen),
+            if self.trace == Trace::Token {
+                tagged_kind()
+            } else {
+                kind(self.trace == Trace::Name)
+            },
             &json!({"metadata": {"annotations": annotations}, "spec": {"managementPolicies": policies}}),
         );
         if !self.allows('C') {
-            let name = self.name_is_chosen.then_some("thing").into();
+            let name = (self.trace == Trace::Name).then_some("thing").into();
             world.cloud.insert(
                 "thing".into(),
                 Value::object([
@@ -150,6 +167,9 @@ impl Case {
             }
             if status["conditions"].to_string().contains("cannot determine the result") {
                 let answer = match world.cloud.keys().find(|id| !before.contains(id)) {
+                    Some(id) if self.trace != Trace::Nothing => {
+                        return Err(format!("{id} waits for a person"));
+                    }
                     Some(id) => json!({annotation::EXTERNAL_NAME: id}),
                     None => json!({annotation::CREATE_PENDING: Json::Null}),
                 };
@@ -199,7 +219,7 @@ fn storms_of_mishaps_and_stale_reads_double_and_lose_nothing() {
 fn without_the_intent_a_crash_doubles_the_object() {
     let case = Case {
         policies: "*",
-        name_is_chosen: false,
+        trace: Trace::Nothing,
         replacement: "OnApproval",
         forget_intent: true,
     };
@@ -210,7 +230,7 @@ fn without_the_intent_a_crash_doubles_the_object() {
 fn a_successor_whose_create_failed_does_not_cost_the_old_object() {
     let case = Case {
         policies: "*",
-        name_is_chosen: false,
+        trace: Trace::Nothing,
         replacement: "CreateFirst",
         forget_intent: false,
     };
@@ -236,4 +256,14 @@ fn a_hidden_field_is_set_from_the_spec_and_never_shown() {
     assert_eq!(world.cloud["id-1"].get("size"), &"marker-1".into());
     assert_eq!(world.resource().status()["plan"]["changes"][0]["path"], "spec.forProvider.size");
     assert!(!world.resource().status().to_string().contains("marker"));
+}
+
+#[test]
+fn the_token_is_never_the_one_tag_too_many() {
+    let tags: Json = (0..7).map(|at| (at.to_string(), "x")).collect();
+    let mut world = World::new(tagged_kind(), &json!({"spec": {"forProvider": {"tags": tags}}}));
+    (0..3).for_each(|_| world.pass(0, &mut |_| None));
+    let held = world.cloud["id-1"].get("tags");
+    assert_eq!((held.entries().count(), world.applies), (10, 1));
+    assert!(!held.get("jetbridge-create-token").is_null());
 }

@@ -49,6 +49,16 @@ pub fn kind(name_is_chosen: bool) -> Arc<Kind> {
     ))
 }
 
+/// The cloud assigns its ID, and it has tags and can be listed.
+pub fn tagged_kind() -> Arc<Kind> {
+    let plain = kind(false);
+    let (mut schema, mut rules) = (plain.schema.clone(), plain.rules.clone());
+    let tags = json!({"shape": {"typed": ["map", "string"]}, "optional": true});
+    schema.block.fields.insert("tags".into(), serde_json::from_value(tags).unwrap());
+    (schema.list, rules.lifecycle.tags) = (Some(Default::default()), Some("tags".into()));
+    Arc::new(Kind::new("thing", schema, rules))
+}
+
 pub fn merge(target: &mut Json, patch: &Json) {
     let Json::Object(fields) = patch else { return *target = patch.clone() };
     for (name, value) in fields {
@@ -116,7 +126,12 @@ impl World {
             options,
             resource,
             now: self.now,
-            entropy: [0; 32],
+            entropy: fastrand::Rng::with_seed(self.now.as_second().unsigned_abs())
+                .u128(..)
+                .to_le_bytes()
+                .repeat(2)
+                .try_into()
+                .unwrap(),
             outcomes: Vec::new(),
         };
         loop {
@@ -187,6 +202,10 @@ impl World {
             Effect::Read(current) => Answer::Instance(
                 self.cloud.get(&id(&current.state)).cloned().unwrap_or_default().into(),
             ),
+            Effect::Search { path, value, .. } => {
+                let found = self.cloud.values().filter(|object| *object.at(&path) == value);
+                Answer::Instances(found.cloned().map(Instance::from).collect())
+            }
             Effect::Plan { prior, config } => {
                 let planned = proposed_state(self.kind.block(), &prior.state, &config);
                 Answer::Planned(Planned {

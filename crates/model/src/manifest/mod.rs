@@ -4,6 +4,6 @@ mod read;
 mod visit;
 mod write;
 
-pub use read::{Reader, Source};
+pub use read::{Reader, Source, unknown};
 pub use visit::{Holder, Place, first_set, secret_refs, secret_values, visit};
 pub use write::{Section, form_to_json, to_json};

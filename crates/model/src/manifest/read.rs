@@ -21,6 +21,11 @@ pub enum Source<'a> {
 /// Turns manifest JSON into a Terraform object. Whatever is absent, blocks included, is null.
 pub struct Reader<'a>(pub Source<'a>);
 
+/// Stands in a previewed spec for a value that only an apply will supply. No CRD admits it.
+pub fn unknown() -> Json {
+    serde_json::json!({"known after apply": true})
+}
+
 fn expected(at: &str, what: &str) -> FieldError {
     FieldError::new(at, format!("must be {what}"))
 }
@@ -92,6 +97,9 @@ impl Reader<'_> {
             (Form::String, Json::String(text)) => text.as_str().into(),
             (Form::Bool, Json::Bool(flag)) => Value::Bool(*flag),
             (Form::Number, Json::Number(number)) => Value::Number(exact(number, at)?),
+            (Form::String | Form::Number, Json::Object(_)) if *json == unknown() => {
+                Value::unknown()
+            }
             (Form::Any, json) => Value::Dynamic(Box::new(infer(json, at)?)),
             (Form::List(element), Json::Array(items)) => Value::List(elements(element, items)?),
             (Form::Set(element), Json::Array(items)) => Value::set(elements(element, items)?),

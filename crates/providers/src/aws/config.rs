@@ -85,6 +85,15 @@ impl ConfigFormat for Config {
         }
         Ok(settings)
     }
+
+    fn own_settings(&self, request: &ConfigRequest<'_>) -> Result<Settings, FieldError> {
+        // Global kinds name no region, and the user's own tells the partition.
+        let own = ["AWS_REGION", "AWS_DEFAULT_REGION"].into_iter().find_map(request.variable);
+        let spec = serde_json::json!({"credentials": {"source": "None"}});
+        let request =
+            ConfigRequest { spec: &spec, region: request.region.or(own.as_deref()), ..*request };
+        self.settings(&request, &Secrets::default())
+    }
 }
 
 /// Without `services` the override holds for every service, so that nothing meant for a stand-in reaches AWS.

@@ -1,0 +1,127 @@
+//! Reading a cluster from outside the controller. Nothing here writes.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use jetbridge_lifecycle::{Fault, Record, Resource};
+use jetbridge_model::SecretName;
+use k8s_openapi::api::core::v1::Secret;
+use kube::{
+    Api, Client,
+    api::{ApiResource, DynamicObject, GroupVersionKind, ListParams},
+};
+use serde_json::Value as Json;
+
+use crate::{
+    api::{self, optional, request},
+    catalog::crd_name,
+    store::Store,
+};
+
+const PAGE: u32 = 500;
+
+pub struct Inspector {
+    client: Client,
+}
+
+/// Where the API server keeps a kind.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct KindAddress {
+    pub group: String,
+    pub version: String,
+    pub kind: String,
+    pub plural: String,
+}
+
+impl KindAddress {
+    fn api_resource(&self) -> ApiResource {
+        let gvk = GroupVersionKind::gvk(&self.group, &self.version, &self.kind);
+        ApiResource::from_gvk_with_plural(&gvk, &self.plural)
+    }
+}
+
+impl Inspector {
+    /// `None` if no kubeconfig names a cluster. One that is named and cannot be reached is an error.
+    pub async fn connect() -> Result<Option<Self>> {
+        let in_pod = std::env::var_os("KUBERNETES_SERVICE_HOST").is_some();
+        let is_named = match kube::config::Kubeconfig::read() {
+            Ok(config) => config.current_context.is_some_and(|name| !name.is_empty()),
+            Err(kube::config::KubeconfigError::ReadConfig(cause, _)) => {
+                cause.kind() != std::io::ErrorKind::NotFound
+            }
+            Err(error) => !matches!(error, kube::config::KubeconfigError::FindPath),
+        };
+        Ok(if in_pod || is_named { Some(Self { client: api::connect().await? }) } else { None })
+    }
+
+    pub fn default_namespace(&self) -> &str {
+        self.client.default_namespace()
+    }
+
+    /// With its `managedFields`.
+    pub async fn get(
+        &self,
+        kind: &KindAddress,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> Result<Option<Json>, Fault> {
+        if !namespace.into_iter().chain([name]).all(api::is_name) {
+            return Ok(None);
+        }
+        let kind = kind.api_resource();
+        let objects = api::dynamic(&self.client, &kind, namespace);
+        let found: Option<DynamicObject> =
+            request(format!("read {} {name}", crd_name(&kind)), optional(objects.get(name)))
+                .await?;
+        Ok(found.and_then(|object| serde_json::to_value(object).ok()))
+    }
+
+    /// Empty if the kind has no CRD. Without a namespace, from all of them.
+    pub async fn list(
+        &self,
+        kind: &KindAddress,
+        namespace: Option<&str>,
+    ) -> Result<Vec<Resource>, Fault> {
+        if !namespace.is_none_or(api::is_name) {
+            return Ok(Vec::new());
+        }
+        let kind = kind.api_resource();
+        let objects = api::dynamic(&self.client, &kind, namespace);
+        let (mut found, mut params) = (Vec::new(), ListParams::default().limit(PAGE));
+        while let Some(page) =
+            request(format!("list {}", crd_name(&kind)), optional(objects.list(&params))).await?
+        {
+            found.extend(page.items.into_iter().map(api::to_resource));
+            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+            if params.continue_token.is_none() {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    pub async fn secret(
+        &self,
+        name: &SecretName,
+    ) -> Result<Option<BTreeMap<String, Vec<u8>>>, Fault> {
+        let secrets: Api<Secret> = Api::namespaced(self.client.clone(), &name.namespace);
+        let found =
+            request(format!("read Secret {name}"), optional(secrets.get(&name.name))).await?;
+        Ok(found.map(|secret| {
+            secret.data.into_iter().flatten().map(|(key, bytes)| (key, bytes.0)).collect()
+        }))
+    }
+
+    pub async fn record(
+        &self,
+        state_namespace: &str,
+        resource: &Resource,
+    ) -> Result<Option<Record>, Fault> {
+        Store::new(self.client.clone(), state_namespace).slot(resource).load().await
+    }
+
+    /// `None` until the controller has had a need for one.
+    pub async fn digest_key(&self, state_namespace: &str) -> Result<Option<Vec<u8>>, Fault> {
+        Store::new(self.client.clone(), state_namespace).existing_digest_key().await
+    }
+}

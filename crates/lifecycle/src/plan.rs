@@ -1,0 +1,152 @@
+//! A plan as people see it: in manifest spelling, and without its secrets.
+
+use jetbridge_model::{
+    Form, Kind, Object,
+    manifest::{Section, form_to_json},
+};
+use jetbridge_value::{Change, Path, Value};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use crate::{redact::MASK, status::shortened};
+
+const MAX_CHANGES: usize = 40;
+const MAX_VALUE: usize = 256;
+const UNKNOWN: &str = "(known after apply)";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Action {
+    Create,
+    Update,
+    Replace,
+    Delete,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Plan {
+    pub id: String,
+    pub action: Action,
+    /// What forces a replacement goes first, so that no bound ever hides it.
+    pub changes: Vec<FieldChange>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct FieldChange {
+    pub path: String,
+    pub before: Shown,
+    pub after: Shown,
+    pub forces_replacement: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shown {
+    Value(Json),
+    Sensitive,
+    Unknown,
+}
+
+impl std::fmt::Display for Action {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Debug::fmt(self, f)
+    }
+}
+
+impl std::fmt::Display for Shown {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Shown::Value(json) => json.fmt(f),
+            Shown::Sensitive => f.write_str(MASK),
+            Shown::Unknown => f.write_str(UNKNOWN),
+        }
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(
+        kind: &Kind,
+        id: &str,
+        action: Action,
+        changes: &[Change],
+        forced: &[Path],
+    ) -> Self {
+        let describe = |change: &Change| {
+            let form = kind.layout.form_at(&change.path).unwrap_or(&Form::Any);
+            let shown = |value: &Value| match value.concrete() {
+                Value::Null => Shown::Value(Json::Null),
+                _ if change.sensitive => Shown::Sensitive,
+                Value::Unknown(_) => Shown::Unknown,
+                _ => Shown::Value(spelled(form, value)),
+            };
+            FieldChange {
+                path: kind.spell(&change.path),
+                before: shown(&change.before),
+                after: shown(&change.after),
+                forces_replacement: forced
+                    .iter()
+                    .any(|path| change.path.starts_with(path) || path.starts_with(&change.path)),
+            }
+        };
+        let mut changes: Vec<FieldChange> = changes.iter().map(describe).collect();
+        changes.sort_by_key(|change| !change.forces_replacement);
+        Self { id: id.to_owned(), action, changes }
+    }
+
+    /// Bounded in size.
+    pub(crate) fn to_status(&self) -> Json {
+        let row = |change: &FieldChange| {
+            let [before, after] = [&change.before, &change.after]
+                .map(|shown| shortened(&shown.to_string(), MAX_VALUE));
+            let mut row = json!({"path": change.path, "before": before, "after": after});
+            if change.forces_replacement {
+                row["forcesReplacement"] = true.into();
+            }
+            row
+        };
+        let rows: Vec<Json> = self.changes.iter().take(MAX_CHANGES).map(row).collect();
+        let mut plan = json!({"id": self.id, "action": self.action, "changes": rows});
+        if self.changes.len() > MAX_CHANGES {
+            plan["omitted"] = (self.changes.len() - MAX_CHANGES).into();
+        }
+        plan
+    }
+}
+
+/// As a manifest would have it, with a mark for each part that is not known yet.
+fn spelled(form: &Form, value: &Value) -> Json {
+    let fields = |object: &Object, value: &Value| {
+        let set = object
+            .properties
+            .iter()
+            .filter(|property| !property.secret && !value.get(&property.name).is_null());
+        set.map(|property| {
+            (property.json.clone(), spelled(&property.form, value.get(&property.name)))
+        })
+        .collect()
+    };
+    let element = match form {
+        Form::List(element) | Form::Set(element) | Form::Map(element) => element,
+        _ => &Form::Any,
+    };
+    match (form, value.concrete()) {
+        (_, Value::Unknown(_)) => UNKNOWN.into(),
+        (Form::Object(object) | Form::Embedded { object, .. }, value @ Value::Map(_)) => {
+            fields(object, value)
+        }
+        (Form::Embedded { .. }, value) => {
+            value.elements().first().map(|only| spelled(form, only)).unwrap_or_default()
+        }
+        (_, Value::List(items) | Value::Set(items)) => {
+            items.iter().map(|item| spelled(element, item)).collect()
+        }
+        (_, Value::Map(entries)) => {
+            entries.iter().map(|(key, entry)| (key.clone(), spelled(element, entry))).collect()
+        }
+        (_, scalar) => form_to_json(form, scalar, Section::Status).unwrap_or_default(),
+    }
+}
+
+/// A change in full, secrets included, as input to a digest.
+pub(crate) fn canonical(change: &Change) -> String {
+    let text = |value: &Value| form_to_json(&Form::Any, value, Section::Status).unwrap_or_default();
+    json!([change.path.to_string(), text(&change.before), text(&change.after)]).to_string()
+}
