@@ -18,7 +18,7 @@ mod text;
 mod yaml;
 
 use anyhow::Result;
-use jetbridge_model::{Bundle, Entry, Kind, Scope};
+use jetbridge_model::{Bundle, Entry, Kind, Provider, Scope};
 use rayon::prelude::*;
 use serde_json::Value as Json;
 
@@ -41,13 +41,28 @@ pub type Tick<'a> = &'a (dyn Fn() + Sync);
 
 /// One file for each kind and scope, and for the ProviderConfig kinds, whose spec is `config_spec`.
 pub fn crds(bundle: &Bundle, config_spec: Option<&Json>, tick: Tick<'_>) -> Result<Files> {
-    let file = |crd: Crd| {
-        (crd.file_name(), format!("# {MARK}\n---\n{}", yaml::to_string(&crd.into_json())))
+    let file = |(name, yaml): (String, String)| {
+        let (plural, group) = name.split_once('.').unwrap_or_default();
+        (format!("{group}_{plural}.yaml"), format!("# {MARK}\n---\n{yaml}"))
     };
+    let configs = config_crds(&bundle.provider, config_spec).into_iter();
+    Ok(configs.chain(managed_crds(bundle, tick)?).map(file).collect())
+}
+
+/// The name and YAML document of each CRD of the ProviderConfig kinds.
+pub fn config_crds(provider: &Provider, config_spec: Option<&Json>) -> Vec<(String, String)> {
+    crd::provider_configs(provider, config_spec).into_iter().map(document).collect()
+}
+
+/// The same for each kind and scope.
+pub fn managed_crds(bundle: &Bundle, tick: Tick<'_>) -> Result<Vec<(String, String)>> {
     let both_scopes =
-        |kind: &Kind| Scope::ALL.map(|scope| file(crd::managed(&bundle.provider, kind, scope)));
-    let configs = crd::provider_configs(&bundle.provider, config_spec).into_iter().map(file);
-    Ok(configs.chain(each_kind(bundle, tick, both_scopes)?.into_iter().flatten()).collect())
+        |kind: &Kind| Scope::ALL.map(|scope| document(crd::managed(&bundle.provider, kind, scope)));
+    Ok(each_kind(bundle, tick, both_scopes)?.into_iter().flatten().collect())
+}
+
+fn document(crd: Crd) -> (String, String) {
+    (crd.name(), yaml::to_string(&crd.into_json()))
 }
 
 fn each_kind<T: Send>(

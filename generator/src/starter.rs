@@ -36,15 +36,17 @@ const SECTIONS: &str = "
 #     equalAsJson: [policy]
 ";
 
-pub fn starter_definition(schema: &PluginSchema) -> Result<Files, Mistake> {
+/// `pin` is the address of the plugin, if it has one.
+pub fn starter_definition(schema: &PluginSchema, pin: Option<&str>) -> Result<Files, Mistake> {
     let prefix = common_prefix(schema);
     let defaults = Definition::parse([])?.resolve(schema).provider;
     let sample = schema.resources.keys().next().map_or("TYPE", String::as_str);
+    let pin = pin.map(|address| format!("\n  plugin: {address:?}")).unwrap_or_default();
     let provider = format!(
         "format: 1
 
 provider:
-  name: {}
+  name: {}{pin}
   typePrefix: {prefix:?}
   # Use a domain that you own, before anyone applies a manifest.
   domain: {}

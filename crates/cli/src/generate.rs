@@ -45,8 +45,8 @@ impl Generate {
     pub async fn execute(self, hooks: &Hooks) -> Result<()> {
         let selection = Selection::new(self.provider.as_deref(), &self.include)?;
         selection.definition.unknown_hook(hooks).map_or(Ok(()), Err)?;
-        let bundle =
-            selection.bundle(self.schema.read(selection.definition.type_prefix()).await?)?;
+        let (schema, _) = self.schema.read(Some(&selection.definition)).await?;
+        let bundle = selection.bundle(schema)?;
         let output = self.output(&bundle)?;
 
         let step = progress::step("Comparing with earlier output", None);

@@ -17,9 +17,10 @@ pub struct Init {
 
 impl Init {
     pub async fn execute(self) -> Result<()> {
-        let schema = self.schema.read(None).await?;
+        let (schema, address) = self.schema.read(None).await?;
         ensure!(!schema.resources.is_empty(), "the plugin has no resource types to define");
-        let files = jetbridge_generator::starter_definition(&schema)?;
+        let pin = address.map(|address| address.to_string());
+        let files = jetbridge_generator::starter_definition(&schema, pin.as_deref())?;
         if let Some(path) =
             files.iter().map(|(name, _)| self.out.join(name)).find(|path| path.exists())
         {
@@ -35,7 +36,7 @@ impl Init {
         let out = std::path::Path::new(".").join(&self.out);
         let out = out.display();
         eprintln!(
-            "Started a definition in {out}. Edit it, then pass --provider {out} to `generate` and `run`."
+            "Started a definition in {out}. Edit it, then pass --provider {out} to the other commands."
         );
         Ok(())
     }

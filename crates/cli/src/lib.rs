@@ -5,6 +5,8 @@
 
 mod generate;
 mod init;
+mod package;
+mod plugin;
 mod progress;
 mod run;
 mod source;
@@ -28,6 +30,9 @@ enum Command {
     Generate(generate::Generate),
     /// Starts a definition for a plugin
     Init(init::Init),
+    /// Builds and pushes Crossplane packages
+    #[command(subcommand)]
+    Package(package::Package),
     /// Manages the resources of the kinds whose CRDs are installed
     Run(Box<run::Run>),
 }
@@ -58,6 +63,7 @@ fn execute(command: Command, hooks: jetbridge_model::Hooks) -> anyhow::Result<()
         match command {
             Command::Generate(generate) => generate.execute(&hooks).await,
             Command::Init(init) => init.execute().await,
+            Command::Package(package) => package.execute(&hooks).await,
             Command::Run(run) => run.execute(hooks).await,
         }
     })

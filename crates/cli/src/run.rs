@@ -171,7 +171,7 @@ impl Run {
 
     async fn load_bundle(&self) -> Result<Bundle> {
         let Some(path) = &self.bundle else { return self.source.bundle().await };
-        let plugin = &self.source.plugin;
+        let plugin = self.source.fetch()?;
         ensure!(
             plugin.is_file(),
             "cannot start the plugin {}: no such file; --plugin must name a Terraform provider binary",

@@ -14,28 +14,71 @@ use jetbridge_model::{
 };
 use jetbridge_providers::{config_format, definition_files, definition_names};
 use jetbridge_value::PluginSchema;
+use jetbridge_xpkg::{Address, Platform};
 use rayon::prelude::*;
+
+use crate::plugin::{Plugin, PluginFlags};
 
 /// How many items of a long list a message shows.
 const SHOWN: usize = 30;
 
 #[derive(clap::Args)]
-pub struct Source {
+struct SourceFlags {
     /// A built-in definition (aws, azure, google), or the path of your own
     #[arg(long, value_name = "NAME|PATH")]
-    pub provider: Option<String>,
-    /// The Terraform provider's binary
-    #[arg(long, value_name = "PATH")]
-    pub plugin: PathBuf,
+    provider: Option<String>,
+    #[command(flatten)]
+    plugin: PluginFlags,
     /// Only the Terraform types that match, such as 'aws_s3_*'. May be repeated
     #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+}
+
+/// The flags of a command that runs a plugin.
+pub struct Source {
+    pub provider: Option<String>,
+    /// The binary. That of an address is there only after [`Source::fetch`] or [`Source::bundle`].
+    pub plugin: PathBuf,
     pub include: Vec<String>,
+    origin: Plugin,
 }
 
 impl Source {
+    fn new(SourceFlags { provider, plugin, include }: SourceFlags) -> Result<Self> {
+        let pinning = (!plugin.is_given()).then(|| Selection::new(provider.as_deref(), &[]));
+        let origin = plugin.choose(pinning.transpose()?.map(|it| it.definition).as_ref())?;
+        Ok(Self { provider, plugin: origin.path(), include, origin })
+    }
+
+    pub fn fetch(&self) -> Result<PathBuf> {
+        self.origin.fetch(Platform::host())
+    }
+
     pub async fn bundle(&self) -> Result<Bundle> {
         let selection = Selection::new(self.provider.as_deref(), &self.include)?;
-        selection.bundle(jetbridge_plugin::fetch_schema(&self.plugin).await?)
+        selection.bundle(jetbridge_plugin::fetch_schema(&self.fetch()?).await?)
+    }
+}
+
+impl clap::Args for Source {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        SourceFlags::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        SourceFlags::augment_args_for_update(command)
+    }
+}
+
+impl clap::FromArgMatches for Source {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
+        Self::new(SourceFlags::from_arg_matches(matches)?).map_err(|error| {
+            clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{error:#}"))
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|source| *self = source)
     }
 }
 
@@ -167,23 +210,27 @@ fn read_definition(given: &str) -> Result<Definition> {
 
 /// Where a command that needs no running plugin gets the schema.
 #[derive(clap::Args)]
-#[group(required = true, multiple = false)]
 pub struct SchemaSource {
-    /// The Terraform provider's binary
-    #[arg(long, value_name = "PATH")]
-    plugin: Option<PathBuf>,
+    #[command(flatten)]
+    plugin: PluginFlags,
     /// The output of `terraform providers schema -json`, in place of the binary
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "plugin")]
     schema: Option<PathBuf>,
 }
 
 impl SchemaSource {
-    pub async fn read(&self, type_prefix: Option<&str>) -> Result<PluginSchema> {
-        let _step = crate::progress::step("Reading the schema", None);
-        match (&self.plugin, &self.schema) {
-            (Some(plugin), _) => Ok(jetbridge_plugin::fetch_schema(plugin).await?),
-            (None, Some(file)) => jetbridge_generator::read_schema(file, type_prefix),
-            (None, None) => bail!("give --plugin or --schema"),
+    /// The schema, and the address that it came from, if any.
+    pub async fn read(
+        &self,
+        definition: Option<&Definition>,
+    ) -> Result<(PluginSchema, Option<Address>)> {
+        let step = || crate::progress::step("Reading the schema", None);
+        if let Some(file) = &self.schema {
+            let (_step, type_prefix) = (step(), definition.and_then(Definition::type_prefix));
+            return Ok((jetbridge_generator::read_schema(file, type_prefix)?, None));
         }
+        let plugin = self.plugin.choose(definition)?;
+        let (path, _step) = (plugin.fetch(Platform::host())?, step());
+        Ok((jetbridge_plugin::fetch_schema(&path).await?, plugin.address().cloned()))
     }
 }

@@ -38,6 +38,7 @@ pub struct Bundle {
 }
 
 /// One kind of a bundle, unpacked on first use.
+#[derive(Clone)]
 pub struct Entry {
     pub type_name: String,
     pub names: Names,
@@ -99,6 +100,11 @@ impl Bundle {
 
     pub fn retain(&mut self, keep: impl FnMut(&Entry) -> bool) {
         self.entries.retain(keep);
+    }
+
+    pub fn subset(&self, keep: impl Fn(&Entry) -> bool) -> Self {
+        let entries = self.entries.iter().filter(|entry| keep(entry)).cloned();
+        Self::new(self.provider.clone(), entries.collect())
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>, BundleError> {

@@ -24,11 +24,12 @@ pub struct Crd {
 }
 
 impl Crd {
-    pub fn file_name(&self) -> String {
-        format!("{}_{}.yaml", self.group, self.plural)
+    pub fn name(&self) -> String {
+        format!("{}.{}", self.plural, self.group)
     }
 
     pub fn into_json(mut self) -> Json {
+        let name = self.name();
         for (name, ty) in [("apiVersion", "string"), ("kind", "string"), ("metadata", "object")] {
             self.schema["properties"][name] = json!({"type": ty});
         }
@@ -46,7 +47,7 @@ impl Crd {
         let mut crd = json!({
             "apiVersion": "apiextensions.k8s.io/v1",
             "kind": "CustomResourceDefinition",
-            "metadata": {"name": format!("{}.{}", self.plural, self.group)},
+            "metadata": {"name": name},
             "spec": {
                 "group": self.group,
                 "names": {

@@ -70,6 +70,17 @@ impl Definition {
         Some(&self.provider()?.1.type_prefix.as_ref()?.value)
     }
 
+    /// The address of the release that it was written for, if it pins one.
+    pub fn plugin(&self) -> Option<&str> {
+        Some(&self.provider()?.1.plugin.as_ref()?.value)
+    }
+
+    /// A mistake at the line that pins the plugin.
+    pub fn plugin_mistake(&self, problem: String) -> Option<Mistake> {
+        let (file, section) = self.provider()?;
+        Some(file.mistake(section.plugin.as_ref()?, problem))
+    }
+
     /// A mistake at the line that names the configuration format.
     pub fn config_format_mistake(&self, problem: String) -> Option<Mistake> {
         let (file, section) = self.provider()?;

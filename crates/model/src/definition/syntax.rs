@@ -44,6 +44,7 @@ pub struct File {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ProviderSection {
     pub name: Text,
+    pub plugin: Option<Text>,
     pub type_prefix: Option<Text>,
     pub domain: Option<Text>,
     pub namespaced_domain: Option<Text>,

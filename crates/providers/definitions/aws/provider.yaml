@@ -1,9 +1,10 @@
-# Written for hashicorp/aws 6.46.0. Groups, kinds, versions, references and external names follow
-# the API of provider-upjet-aws, by the Crossplane Authors (Apache-2.0).
+# Groups, kinds, versions, references and external names follow the API of provider-upjet-aws,
+# by the Crossplane Authors (Apache-2.0).
 format: 1
 
 provider:
   name: aws
+  plugin: hashicorp/aws@6.46.0
   typePrefix: aws_
   domain: aws.upbound.io
   version: v1beta1

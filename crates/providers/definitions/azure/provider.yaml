@@ -1,9 +1,10 @@
-# Written for hashicorp/azurerm 4.74.0. Groups, kinds, versions, references and external names
-# follow the API of provider-upjet-azure, by the Crossplane Authors (Apache-2.0).
+# Groups, kinds, versions, references and external names follow the API of provider-upjet-azure,
+# by the Crossplane Authors (Apache-2.0).
 format: 1
 
 provider:
   name: azure
+  plugin: hashicorp/azurerm@4.74.0
   typePrefix: azurerm_
   domain: azure.upbound.io
   version: v1beta1

@@ -1,8 +1,8 @@
-# Written for hashicorp/google 7.33.0.
 format: 1
 
 provider:
   name: google
+  plugin: hashicorp/google@7.33.0
   typePrefix: google_
   groupByFirstWord: true
   acronyms: [ACL, API, CA, DNS, GRPC, HTTP, HTTPS, IAM, IAP, ID, IP, KMS, NAT, SQL, SSH, SSL, TCP, TLS, URL, VM, VPC, VPN]
