@@ -23,7 +23,8 @@ mod status;
 pub use effect::{
     Answer, Effect, Event, Fault, Next, Outcome, Report, Site, Target, TargetQuery, Writer,
 };
-pub use pass::{Known, OWN_TAGS, Options, Preview, Previewing, preview, step};
+pub use immaterial::field_at;
+pub use pass::{Known, OWN_TAGS, Options, Preview, Previewing, preview, reference_value, step};
 pub use plan::{Action, FieldChange, Plan, Shown};
 pub use record::{Record, RecordError};
 pub use redact::redact;

@@ -98,6 +98,17 @@ impl Azure {
         object
     }
 
+    /// The groups or the networks of the subscription.
+    fn collection(&self, path: &str) -> Option<Json> {
+        let name = path.rsplit('/').next()?.to_lowercase();
+        let held = self.held();
+        let members = held.objects.iter().filter(|(id, _)| id.rsplit('/').nth(1) == Some(&name));
+        let members: Vec<&Json> = members.map(|(_, object)| object).collect();
+        ["resourcegroups", "virtualnetworks"]
+            .contains(&name.as_str())
+            .then(|| json!({"value": members}))
+    }
+
     /// Each as `METHOD name`.
     pub fn writes(&self) -> Vec<String> {
         self.held().writes.clone()
@@ -145,7 +156,7 @@ impl Azure {
             "GET" if path.ends_with("/resources") || path.ends_with("/providers") => {
                 Some(json!({"value": []}))
             }
-            "GET" => self.get(path),
+            "GET" => self.get(path).or_else(|| self.collection(path)),
             "PUT" => Some(self.put(path, body)),
             "PATCH" => {
                 let mut object = self.get(path)?;

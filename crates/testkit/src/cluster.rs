@@ -209,6 +209,10 @@ impl Object {
         Ok(serde_json::to_value(self.api.get(&self.name).await?)?)
     }
 
+    pub async fn get_if_there(&self) -> Result<Option<Json>> {
+        Ok(self.api.get_opt(&self.name).await?.map(serde_json::to_value).transpose()?)
+    }
+
     /// A Secret's keys and values.
     pub async fn data(&self) -> Result<HashMap<String, String>> {
         let decode = |(key, value): (&String, &Json)| {

@@ -7,8 +7,11 @@ mod control_plane;
 mod controller;
 mod kubectl;
 mod moto;
+mod postgres;
 mod process;
 mod proxy;
+mod sdk;
+mod tofu;
 mod tools;
 
 use std::time::Duration;
@@ -19,8 +22,10 @@ pub use cluster::{Cluster, Object, condition};
 pub use control_plane::ControlPlane;
 pub use controller::Controller;
 pub use moto::{Account, Moto};
+pub use postgres::Postgres;
 pub use process::Process;
 pub use proxy::{Call, Fault, Proxy};
+pub use tofu::Tofu;
 pub use tools::Tools;
 
 /// Generous, because many stacks share few cores. Only a failing test waits this long.

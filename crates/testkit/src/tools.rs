@@ -39,6 +39,12 @@ const OLDER: Environment = Environment {
     pip: &[],
 };
 
+const PEERS: Environment = Environment {
+    folder: "peers",
+    conda: &["opentofu=1.11.5", "postgresql=17", "terraform-provider-postgresql=1.26.0"],
+    pip: &[],
+};
+
 const EXTRA: Environment = Environment {
     folder: "extra",
     conda: &["opentofu=1.11.5", "terraform-provider-google=7.33.0"],
@@ -57,6 +63,11 @@ impl Tools {
     /// Earlier releases of some plugins, to upgrade from.
     pub fn older() -> Result<Self> {
         OLDER.install()
+    }
+
+    /// OpenTofu, and PostgreSQL with its plugin.
+    pub fn peers() -> Result<Self> {
+        PEERS.install()
     }
 
     /// What only the long checks and the benchmarks need.

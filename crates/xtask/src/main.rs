@@ -1,9 +1,12 @@
 //! The project's own commands: `cargo xtask --help`.
 
 mod bench_generate;
+mod bench_import;
 mod check_generator;
 mod demo;
 mod regenerate;
+mod soak;
+mod soak_kinds;
 
 use std::process::Command;
 
@@ -36,6 +39,13 @@ enum Task {
     },
     /// Times generating all AWS CRDs against `tofu providers schema -json`
     BenchGenerate,
+    /// Times `jetbridge import` against `tofu plan -generate-config-out`
+    BenchImport {
+        #[arg(long, default_value = "1000")]
+        objects: usize,
+    },
+    /// Creates, changes and deletes resources through kills and outages, then counts what the cloud holds
+    Soak(soak::Soak),
 }
 
 #[tokio::main]
@@ -46,6 +56,8 @@ async fn main() -> Result<()> {
         Task::Regenerate { flags } => regenerate::run(&flags),
         Task::CheckGenerator { only } => check_generator::run(only).await,
         Task::BenchGenerate => bench_generate::run(),
+        Task::BenchImport { objects } => bench_import::run(objects).await,
+        Task::Soak(soak) => soak.run().await,
     }
 }
 

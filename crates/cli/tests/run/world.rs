@@ -18,6 +18,8 @@ const TYPES: &str = "aws_{cloudwatch_log_group,db_instance,db_subnet_group,dynam
     iam_policy,iam_role,iam_role_policy_attachment,kms_key,route_table,s3_bucket,s3_object,secretsmanager_secret,\
     secretsmanager_secret_version,security_group,sns_topic,ssm_parameter,subnet,vpc,vpc_security_group_ingress_rule,sqs_queue,vpc_ipv4_cidr_block_association,ec2_managed_prefix_list}";
 
+static SHARED: LazyLock<PathBuf> = LazyLock::new(|| Stack::generate("aws", TYPES));
+
 pub fn run(test: impl Future<Output = Result<()>>) {
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
     RUNTIME.block_on(test).unwrap();
@@ -51,6 +53,14 @@ pub async fn moto() -> Result<&'static Moto> {
     MOTO.get_or_try_init(Moto::start).await
 }
 
+pub fn metrics(process: &Process) -> Result<String> {
+    let log = process.log();
+    let address = log.split("probes on ").nth(1).and_then(|rest| rest.lines().next()).unwrap();
+    let mut stream = std::net::TcpStream::connect(address)?;
+    std::io::Write::write_all(&mut stream, b"GET /metrics HTTP/1.0\r\n\r\n")?;
+    Ok(std::io::read_to_string(stream)?)
+}
+
 pub struct Stack {
     pub plane: ControlPlane,
     pub controller: Controller,
@@ -61,8 +71,11 @@ pub struct Stack {
 impl Stack {
     pub async fn shared() -> Result<&'static Stack> {
         static STACK: OnceCell<Stack> = OnceCell::const_new();
-        static GENERATED: LazyLock<PathBuf> = LazyLock::new(|| Stack::generate("aws", TYPES));
-        STACK.get_or_try_init(|| Self::start(&GENERATED, &[])).await
+        STACK.get_or_try_init(|| Self::start(&SHARED, &[])).await
+    }
+
+    pub fn shared_bundle() -> PathBuf {
+        SHARED.join("bundle")
     }
 
     /// With the kinds Secret and VPC.
@@ -111,11 +124,7 @@ impl Stack {
     }
 
     pub fn metrics(&self) -> Result<String> {
-        let log = self.process.log();
-        let address = log.split("probes on ").nth(1).and_then(|rest| rest.lines().next()).unwrap();
-        let mut stream = std::net::TcpStream::connect(address)?;
-        std::io::Write::write_all(&mut stream, b"GET /metrics HTTP/1.0\r\n\r\n")?;
-        Ok(std::io::read_to_string(stream)?)
+        metrics(&self.process)
     }
 
     pub async fn reinstall(&self) -> Result<()> {
@@ -123,8 +132,7 @@ impl Stack {
     }
 
     pub async fn user(&self) -> Result<User> {
-        let cloud = moto().await?.new_account();
-        let user = User { name: format!("t{}", cloud.id), cloud };
+        let user = User::new().await?;
         self.plane
             .put_secret("default", &user.name, "credentials", &user.cloud.credentials())
             .await?;
@@ -145,6 +153,16 @@ pub async fn shared() -> Result<(&'static ControlPlane, User)> {
 }
 
 impl User {
+    /// Known to no cluster yet.
+    pub async fn new() -> Result<Self> {
+        let cloud = moto().await?.new_account();
+        Ok(Self { name: format!("t{}", cloud.id), cloud })
+    }
+
+    pub fn credentials(&self) -> Json {
+        json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"namespace": "default", "name": self.name}, "stringData": {"credentials": self.cloud.credentials()}})
+    }
+
     pub fn provider_config(&self) -> Json {
         json!({
             "apiVersion": "aws.upbound.io/v1beta1", "kind": "ProviderConfig", "metadata": {"name": self.name},

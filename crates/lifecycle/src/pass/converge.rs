@@ -1,6 +1,6 @@
 //! Working out how an existing object differs from its spec.
 
-use jetbridge_model::{HookInput, Property};
+use jetbridge_model::HookInput;
 use jetbridge_value::{Change, Instance, Path, Planned, Shape, Value, diff};
 
 use super::{
@@ -77,20 +77,10 @@ impl<'a> Pass<'a> {
         self.validate(&self.with_required(config, &observed.state))
     }
 
-    /// Whether the spec says more than where the object is, and all that a create requires.
-    pub(super) fn is_whole(&self, desired: &Desired) -> bool {
-        let is_set = |property: &Property| !desired.initial.get(&property.name).is_null();
-        let arguments = self.kind.layout.properties.iter().filter(|property| property.in_spec);
-        arguments.clone().all(|property| is_set(property) || !property.required)
-            && arguments.clone().any(|property| is_set(property) && !property.identifier)
-    }
-
     /// Without Update, a plan is only a report, and one that cannot be made fails nothing.
     fn report_drift(&mut self, observed: &Instance, desired: &Desired) -> Flow<Next> {
         let dry_run = |pass: &mut Self| {
-            if pass.is_whole(desired) {
-                pass.validate_existing(observed, desired)?;
-            }
+            pass.validate_given(observed, desired)?;
             pass.difference(observed, desired)
         };
         match self.attempt(dry_run)? {

@@ -11,6 +11,7 @@ mod converge;
 mod create;
 mod delete;
 mod desired;
+mod dry_run;
 mod late_init;
 mod observe;
 mod ownership;
@@ -31,6 +32,7 @@ use serde_json::{Value as Json, json};
 use self::report::Stage;
 pub use self::{
     preview::{Preview, Previewing, preview},
+    references::reference_value,
     tags::OWN as OWN_TAGS,
 };
 use crate::{

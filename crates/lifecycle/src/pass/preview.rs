@@ -32,7 +32,16 @@ pub fn preview(known: &Known) -> Previewing {
         let mut conditions = resource.status()["conditions"].as_array().into_iter().flatten();
         let condition = conditions
             .find(|condition| condition["type"] == kind && condition["status"] != "True")?;
-        condition["message"].as_str().map(str::to_owned)
+        // Nothing has failed yet.
+        let prefixes = ["create failed: ", "update failed: ", "refused: "];
+        Some(
+            prefixes
+                .iter()
+                .fold(condition["message"].as_str()?, |text, prefix| {
+                    text.trim_start_matches(prefix)
+                })
+                .to_owned(),
+        )
     };
     let (mut plan, mut held, mut error) = (pass.plan, None, None);
     match end {

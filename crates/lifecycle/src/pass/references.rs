@@ -182,7 +182,7 @@ impl Pass<'_> {
     /// A preview need not wait for a target that is yet to be created.
     fn value_of(&self, reference: &Reference, target: &Resource) -> Result<Json, String> {
         let is_to_come = self.previewing && target.status()["plan"]["action"] == "Create";
-        extract(reference, target)
+        reference_value(reference, target)
             .or_else(|problem| if is_to_come { Ok(manifest::unknown()) } else { Err(problem) })
     }
 
@@ -213,7 +213,8 @@ fn unless_optional(value: Result<Json, String>, pointer: &Json, field: &str) -> 
     }
 }
 
-fn extract(reference: &Reference, target: &Resource) -> Result<Json, String> {
+/// What a reference takes from its target, or else what it waits for.
+pub fn reference_value(reference: &Reference, target: &Resource) -> Result<Json, String> {
     fn under<'a>(json: &'a Json, path: &str) -> &'a Json {
         // An embedded list has no position, and a definition may leave a position out.
         path.split('.').fold(json, |json, step| match (step.parse::<usize>(), json.is_array()) {

@@ -92,7 +92,9 @@ impl ConfigFormat for Config {
         let spec = serde_json::json!({"credentials": {"source": "None"}});
         let request =
             ConfigRequest { spec: &spec, region: request.region.or(own.as_deref()), ..*request };
-        self.settings(&request, &Secrets::default())
+        let mut settings = self.settings(&request, &Secrets::default())?;
+        settings.facts.extend(own.clone().map(|region| ("default_region".to_owned(), region)));
+        Ok(settings)
     }
 }
 

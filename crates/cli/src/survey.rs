@@ -1,0 +1,99 @@
+//! What `plan` and `import` share.
+
+use std::{cell::RefCell, path::PathBuf};
+
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use jetbridge_controller::{Inspector, Options};
+use jetbridge_model::{Bundle, Hooks};
+use jetbridge_survey::{Progress, Setup};
+
+use crate::{progress, source::Source};
+
+#[derive(clap::Args)]
+pub struct SurveyFlags {
+    #[command(flatten)]
+    pub source: Source,
+    /// The bundle that `generate` wrote for this plugin, which saves asking it for its schema
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["provider", "include"])]
+    bundle: Option<PathBuf>,
+    /// Leave the cluster alone, even if the kubeconfig names one
+    #[arg(long)]
+    no_cluster: bool,
+    /// Let namespaced ProviderConfigs and resources use your cloud identity and files
+    #[arg(long)]
+    trust_namespaces: bool,
+}
+
+impl SurveyFlags {
+    /// Whether some of the plugin's types may have been left out.
+    pub fn is_narrowed(&self) -> bool {
+        self.bundle.is_some() || !self.source.include.is_empty()
+    }
+
+    pub async fn cluster(&self) -> Result<Option<Inspector>> {
+        if self.no_cluster { Ok(None) } else { Inspector::connect().await }
+    }
+
+    pub async fn setup(
+        &self,
+        hooks: Hooks,
+        cluster: Option<Inspector>,
+        default_tags: bool,
+    ) -> Result<Setup> {
+        let bundle = match &self.bundle {
+            Some(path) => {
+                let read = || anyhow::Ok(Bundle::from_bytes(&std::fs::read(path)?)?);
+                read().with_context(|| format!("cannot use --bundle {}", path.display()))?
+            }
+            None => {
+                let _step = progress::step("Reading the schema", None);
+                self.source.bundle().await?
+            }
+        };
+        let format = bundle.provider.config_format.as_deref();
+        let format = jetbridge_providers::config_format(format).with_context(|| {
+            format!("this build has no ProviderConfig format {format:?}; upgrade jetbridge")
+        })?;
+        let options = Options {
+            management_policies: true,
+            default_tags,
+            trust_namespaces: self.trust_namespaces,
+        };
+        Ok(Setup { bundle, format, hooks, plugin: self.source.fetch()?, options, cluster })
+    }
+}
+
+/// One bar after another.
+#[derive(Default)]
+pub struct Stages(RefCell<Option<ProgressBar>>);
+
+impl Progress for Stages {
+    fn stage(&self, doing: &str, items: usize) {
+        self.0.take();
+        self.0.replace(
+            (items > 0).then(|| progress::step(&format!("{doing} ({items})"), Some(items))),
+        );
+    }
+
+    fn tick(&self) {
+        self.0.borrow().iter().for_each(|bar| bar.inc(1));
+    }
+
+    fn note(&self, message: &str) {
+        match &*self.0.borrow() {
+            Some(bar) => bar.suspend(|| eprintln!("{message}")),
+            None => eprintln!("{message}"),
+        }
+    }
+}
+
+/// A reader that has seen enough, as `head` has, is no error.
+pub fn print(mut out: impl std::io::Write, text: &str) -> Result<()> {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write to standard output")
+        }
+        _ => Ok(()),
+    }
+}

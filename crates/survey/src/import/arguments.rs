@@ -1,0 +1,176 @@
+//! The arguments that describe an object whole, less those that say nothing. The plugin is the judge.
+
+use jetbridge_controller::Session;
+use jetbridge_lifecycle::{Answer, Effect, Fault, OWN_TAGS, field_at};
+use jetbridge_model::Kind;
+use jetbridge_value::{Field, Instance, Path, Value, diff};
+
+use super::{Import, region_argument};
+
+/// Each round drops or restores at least one argument, and most objects need two.
+const MAX_ROUNDS: usize = 20;
+
+struct Draft<'a> {
+    import: &'a Import<'a>,
+    session: &'a Session<'a>,
+    kind: &'a Kind,
+    object: &'a Instance,
+    config: Value,
+}
+
+impl Import<'_> {
+    /// Secret arguments are among them.
+    pub(super) async fn arguments(
+        &self,
+        session: &Session<'_>,
+        kind: &Kind,
+        object: &Instance,
+    ) -> Value {
+        let says_nothing = |field: &Field, value: &Value| {
+            let is_blank = |object: &Value| object.entries().all(|(_, value)| value.is_null());
+            let is_blank_block = field.nested().is_some()
+                && is_blank(value)
+                && value.elements().iter().all(is_blank);
+            !field.is_argument()
+                || !field.required && (value.is_zero() || is_blank_block || field.deprecated)
+        };
+        let mut config = kind.block().rebuild(&object.state, &|field, value| {
+            if says_nothing(field, &value) { Value::Null } else { value }
+        });
+        for name in kind.block().fields.keys().filter(|name| !is_authored(kind, name)) {
+            config.insert(name, Value::Null);
+        }
+        // Some schemas offer an object's own ARN as an argument.
+        if kind.block().fields.get("arn").is_some_and(|field| field.computed) {
+            config.insert("arn", Value::Null);
+        }
+        let mut draft = Draft { import: self, session, kind, object, config };
+        draft.drop_defaults().await;
+        draft.drop_conflicts().await;
+        let valid = draft.config.clone();
+        draft.restore_what_matters().await;
+        if draft.config != valid {
+            draft.drop_conflicts().await;
+        }
+        if let Some(tags) = &kind.rules.lifecycle.tags {
+            let theirs = draft
+                .config
+                .get(tags)
+                .entries()
+                .filter(|(key, _)| !OWN_TAGS.contains(&key.as_str()));
+            let theirs =
+                Value::Map(theirs.map(|(key, value)| (key.clone(), value.clone())).collect());
+            draft.config.insert(tags, if theirs.is_empty() { Value::Null } else { theirs });
+        }
+        draft.config
+    }
+}
+
+/// By the spec or by the external name.
+fn is_authored(kind: &Kind, name: &str) -> bool {
+    kind.layout.property(name).is_some_and(|property| property.in_spec)
+        || kind.name_path().is_some_and(|path| path.root() == Some(name))
+}
+
+impl Draft<'_> {
+    fn may_go(&self, path: &Path, field: &Field) -> bool {
+        let locates = |root: &str| {
+            self.kind.rules.fields.identifiers.contains(root)
+                || region_argument(self.kind) == Some(root)
+        };
+        !field.required
+            && !path.root().is_some_and(locates)
+            && self.kind.name_path().is_none_or(|name| !name.starts_with(path))
+    }
+
+    async fn planned(&self, prior: &Instance, config: &Value) -> Option<Value> {
+        let effect = Effect::Plan { prior: prior.clone(), config: config.clone() };
+        match self.import.call(self.session, self.kind, effect).await {
+            Ok(Answer::Planned(planned)) => Some(planned.instance.state),
+            _ => None,
+        }
+    }
+
+    /// A default is what a create would fill in for an argument that is left out.
+    async fn drop_defaults(&mut self) {
+        let mut optional = Vec::new();
+        self.kind.block().walk(&self.config, &mut |path, field, value| {
+            if field.nested().is_none() && !value.is_null() && self.may_go(path, field) {
+                optional.push(path.clone());
+            }
+            // Elements of a set have no position to compare by.
+            !matches!(value, Value::Set(elements) if elements.len() > 1)
+        });
+        let mut bare = self.config.clone();
+        for path in &optional {
+            bare.replace_at(path, Value::Null);
+        }
+        let Some(filled) = self.planned(&Instance::default(), &bare).await else { return };
+        for path in &optional {
+            if filled.at(path) == self.config.at(path) {
+                self.config.replace_at(path, Value::Null);
+            }
+        }
+    }
+
+    /// A state holds both ways to say one thing, such as a zone's name and its ID, and a spec may not.
+    async fn drop_conflicts(&mut self) {
+        for _ in 0..MAX_ROUNDS {
+            let validate = Effect::Validate(self.config.clone());
+            let Err(Fault::Refused(problems)) =
+                self.import.call(self.session, self.kind, validate).await
+            else {
+                return;
+            };
+            let fields =
+                problems.iter().filter_map(|problem| field_at(self.kind.block(), &problem.path));
+            let droppable = fields.filter(|(path, field)| {
+                self.may_go(path, field) && !self.config.at(path).is_null()
+            });
+            let Some((path, _)) = droppable.max_by_key(|(path, field)| {
+                (field.is_secret(), field.computed, path.to_string().len(), path.clone())
+            }) else {
+                return;
+            };
+            self.config.replace_at(&path, Value::Null);
+        }
+    }
+
+    /// A `false` counts where the default is `true`.
+    async fn restore_what_matters(&mut self) {
+        let (block, state) = (self.kind.block(), &self.object.state);
+        let whole = block.rebuild(state, &|field, value| {
+            if field.is_argument()
+                && (field.required || !value.is_empty() && value.as_str() != Some(""))
+            {
+                value
+            } else {
+                Value::Null
+            }
+        });
+        for _ in 0..MAX_ROUNDS {
+            let Some(planned) = self.planned(self.object, &self.config).await else { return };
+            let before = self.config.clone();
+            for change in diff(block, state, &planned) {
+                let Some((path, field)) = field_at(block, &change.path) else { continue };
+                let is_felt = !(change.before.is_null()
+                    || change.before.is_zero() && change.after.is_zero()
+                    || matches!(change.after, Value::Unknown(_)));
+                if is_felt
+                    && field.is_argument()
+                    && path.root().is_some_and(|root| is_authored(self.kind, root))
+                {
+                    let value = if whole.at(&path).is_null() && field.nested().is_none() {
+                        state.at(&path)
+                    } else {
+                        whole.at(&path)
+                    };
+                    self.config.replace_at(&path, value.clone());
+                }
+            }
+            if self.config == before {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Writes each manifest, and with `--full` checks what taking over would do.
+
+use jetbridge_generator::to_yaml;
+use jetbridge_lifecycle::{Effect, FieldChange, Preview, TargetQuery, redact};
+use jetbridge_model::manifest::{Section, secret_values, to_json};
+use jetbridge_value::Instance;
+use serde_json::{Value as Json, json};
+
+use super::{Import, Summary, folder, naming::Member, references::Targets};
+use crate::driver::Subject;
+
+const POLICY: &str = "  managementPolicies:\n  - Observe\n";
+const MAX_COMMENT: usize = 400;
+
+struct Composed {
+    manifest: Json,
+    comments: Vec<String>,
+    /// Taking over would change the object, or fail.
+    needs_care: bool,
+}
+
+/// Whether any string in `json` is one of `texts`.
+pub(super) fn holds_any(json: &Json, texts: &[String]) -> bool {
+    match json {
+        Json::String(text) => texts.contains(text),
+        Json::Array(items) => items.iter().any(|item| holds_any(item, texts)),
+        Json::Object(fields) => fields.values().any(|field| holds_any(field, texts)),
+        _ => false,
+    }
+}
+
+/// Removes the fields that hold any of `texts`, and names them.
+fn withhold(json: &mut Json, texts: &[String], at: &str, removed: &mut Vec<String>) {
+    match json {
+        Json::Object(fields) => fields.retain(|name, field| {
+            let at = format!("{at}.{name}");
+            withhold(field, texts, &at, removed);
+            let goes = holds_any(field, texts);
+            removed.extend(goes.then_some(at));
+            !goes
+        }),
+        Json::Array(items) => items
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, item)| withhold(item, texts, &format!("{at}[{index}]"), removed)),
+        _ => {}
+    }
+}
+
+fn remove(json: &mut Json, pointer: &str) {
+    if let Some((parent, name)) = pointer.rsplit_once('/')
+        && let Some(Json::Object(fields)) = json.pointer_mut(parent)
+    {
+        fields.remove(name);
+    }
+}
+
+impl Composed {
+    fn to_text(&self, secrets: &[String]) -> String {
+        let comment = |text: &String| {
+            let is_break = |c: char| {
+                c.is_control()
+                    || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+            };
+            let line: String = redact(text, secrets.iter())
+                .replace(is_break, " ")
+                .chars()
+                .take(MAX_COMMENT)
+                .collect();
+            format!("# {}\n", line.trim_end())
+        };
+        // On one line, so that taking over is the removal of one line.
+        let yaml = to_yaml(&self.manifest).replacen(
+            &format!("\n{POLICY}"),
+            "\n  managementPolicies: [Observe]\n",
+            1,
+        );
+        self.comments.iter().map(comment).chain([yaml]).collect()
+    }
+}
+
+impl Import<'_> {
+    pub(super) async fn compose_all(&self, members: &[Member], summary: &mut Summary) {
+        let targets = Targets::new(members);
+        let due: Vec<&Member> = members.iter().filter(|member| member.is_written).collect();
+        self.progress
+            .stage(if self.request.full { "Planning the takeover" } else { "Writing" }, due.len());
+        let compose = async |member: &&Member| match self.request.full {
+            true => self.full(member, &targets).await,
+            false => Ok(self.minimal(member, &targets)),
+        };
+        let results = self.survey.each(&due, self.progress, compose).await;
+        for (member, composed) in due.into_iter().zip(results) {
+            let found = &member.object.found;
+            let Some(composed) = summary.sift([(found.label(), composed)]).pop() else { continue };
+            let text = composed.to_text(&found.secrets());
+            match member.file.as_ref().map(|file| (file, folder::write(file, &text))) {
+                None => summary.manifests += &format!("---\n{text}"),
+                Some((_, Ok(true))) => {}
+                Some((file, Ok(false))) => {
+                    summary.kept.push(file.display().to_string());
+                    continue;
+                }
+                Some((_, Err(error))) => {
+                    summary.failures.push((found.label(), format!("{error:#}")));
+                    continue;
+                }
+            }
+            *summary.written.entry(found.kind.type_name.clone()).or_default() += 1;
+            summary.need_care.extend(
+                composed
+                    .needs_care
+                    .then(|| format!("{} {}", found.kind.rules.names.kind, member.name)),
+            );
+        }
+    }
+
+    fn manifest_of(&self, member: &Member, for_provider: Json) -> Json {
+        self.manifest(
+            &member.object.found,
+            &member.name,
+            &member.object.external_name,
+            for_provider,
+        )
+    }
+
+    /// A value stays beside its reference, so that no observation waits for another.
+    fn minimal(&self, member: &Member, targets: &Targets<'_>) -> Composed {
+        let (found, identifiers) = (&member.object.found, &member.object.identifiers);
+        let arguments = found.kind.block().arguments_of(&found.object.state);
+        let mut all = to_json(&found.kind.layout, &arguments, Section::Spec);
+        withhold(&mut all, &found.withheld, "", &mut Vec::new());
+        let linked = targets.link(member, &mut all);
+        let mut for_provider = identifiers.clone();
+        for property in found
+            .kind
+            .layout
+            .properties
+            .iter()
+            .filter(|property| linked.contains(&format!("/{}", property.json)))
+        {
+            for name in property
+                .reference
+                .iter()
+                .flat_map(|reference| [&property.json, &reference.ref_field])
+            {
+                for_provider[name] = all[name].clone();
+            }
+        }
+        Composed {
+            manifest: self.manifest_of(member, for_provider),
+            comments: Vec::new(),
+            needs_care: false,
+        }
+    }
+
+    async fn full(&self, member: &Member, targets: &Targets<'_>) -> Result<Composed, String> {
+        let (found, identifiers) = (&member.object.found, &member.object.identifiers);
+        let (kind, mut object) = (&found.kind, found.object.clone());
+        let session = self.connect(found.region()).await?;
+        let import_id = member.object.import_id.clone();
+        if found.is_listed {
+            if let Some(id) = import_id.clone() {
+                object =
+                    self.fetch(&session, kind, Effect::Import { id }, &found.secrets()).await?;
+            }
+            object = self.fetch(&session, kind, Effect::Read(object), &found.secrets()).await?;
+            if !object.exists() {
+                return Err("it was listed, and is gone now".into());
+            }
+        }
+        let arguments = self.arguments(&session, kind, &object).await;
+        let mut for_provider = to_json(&kind.layout, &arguments, Section::Spec);
+        json_patch::merge(&mut for_provider, identifiers);
+
+        let mut secrets: Vec<String> = secret_values(kind.block(), &arguments)
+            .iter()
+            .map(|(path, ..)| kind.spell(path))
+            .collect();
+        secrets.dedup();
+        let mut comments: Vec<String> = secrets
+            .iter()
+            .map(|field| {
+                format!("{field} is left out: put the value into a Secret, and refer to it.")
+            })
+            .collect();
+        let mut withheld = Vec::new();
+        withhold(&mut for_provider, &found.withheld, "spec.forProvider", &mut withheld);
+        comments.extend(
+            withheld
+                .iter()
+                .map(|field| format!("{field} is left out: the state marks it as sensitive.")),
+        );
+
+        // What locates the object keeps its value, so that it never hangs on another resource.
+        for pointer in targets
+            .link(member, &mut for_provider)
+            .iter()
+            .filter(|pointer| identifiers.pointer(pointer).is_none())
+        {
+            remove(&mut for_provider, pointer);
+        }
+        let manifest = self.manifest_of(member, for_provider);
+        // A state file knows more than the controller's import will.
+        let known = import_id
+            .filter(|id| found.is_listed || found.imported_by.as_ref() == Some(id))
+            .map(|id| (id, object));
+        let warnings = self.takeover(member, &manifest, known, targets).await;
+        let needs_care = !warnings.is_empty();
+        comments.extend(warnings);
+        Ok(Composed { manifest, comments, needs_care })
+    }
+
+    /// What the controller would do once the policy is removed, if anything.
+    async fn takeover(
+        &self,
+        member: &Member,
+        manifest: &Json,
+        known: Option<(String, Instance)>,
+        targets: &Targets<'_>,
+    ) -> Vec<String> {
+        let mut managed = manifest.clone();
+        managed["spec"]["managementPolicies"] = json!(["*"]);
+        let subject =
+            Subject { known, ..Subject::new(member.object.found.kind.clone(), managed.into()) };
+        let Preview { plan, error, .. } =
+            self.survey.preview(subject, async |query: TargetQuery| Ok(targets.find(&query))).await;
+        let describe = |change: &FieldChange| {
+            let forces =
+                if change.forces_replacement { ", which forces a replacement" } else { "" };
+            format!(
+                "Taking over would change {}{forces}: {} -> {}",
+                change.path, change.before, change.after
+            )
+        };
+        let changes = plan.iter().flat_map(|plan| &plan.changes).map(describe);
+        changes.chain(error.map(|error| format!("Taking over would fail: {error}"))).collect()
+    }
+}

@@ -1,0 +1,192 @@
+//! Resource names. Each follows from its object alone, so that separate imports agree and do not collide.
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+};
+
+use sha2::{Digest, Sha256};
+
+use super::{
+    Import, Summary,
+    existing::{Existing, Place},
+    folder,
+    locate::Located,
+};
+
+/// Short enough for a label's value.
+const MAX_NAME: usize = 63;
+const HASH_BYTES: usize = 4;
+
+pub(super) struct Member {
+    pub object: Located,
+    pub name: String,
+    /// False for one that is only there to be referred to.
+    pub is_written: bool,
+    pub file: Option<PathBuf>,
+}
+
+fn slug(text: &str) -> String {
+    let lower = text.to_lowercase();
+    let words = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
+}
+
+fn with_hash(label: &str, of: &str) -> String {
+    let mut slug = slug(label);
+    slug.truncate(MAX_NAME - 2 * HASH_BYTES - 1);
+    format!("{}-{}", slug.trim_end_matches('-'), hex::encode(&Sha256::digest(of)[..HASH_BYTES]))
+}
+
+/// `module.net.aws_subnet.private["a"]` becomes `net-private-a`.
+fn from_address(address: &str, type_name: &str) -> String {
+    let short =
+        format!(".{address}").replace(".module.", ".").replacen(&format!(".{type_name}."), ".", 1);
+    let (name, is_plain) = (
+        slug(&short),
+        short
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "._-[]\"".contains(c)),
+    );
+    if is_plain && (1..=MAX_NAME).contains(&name.len()) {
+        name
+    } else {
+        with_hash(&or_kind(&short, type_name), address)
+    }
+}
+
+fn or_kind(label: &str, type_name: &str) -> String {
+    if slug(label).is_empty() { type_name } else { label }.to_owned()
+}
+
+fn natural_name(object: &Located) -> String {
+    let (found, external) = (&object.found, &object.external_name);
+    let (kind, state) = (&found.kind, &found.object.state);
+    if let Some(address) = &found.address {
+        return from_address(address, &kind.type_name);
+    }
+    let is_chosen = kind.rules.external_name.argument.is_some();
+    let open = kind.block().without_secrets(state);
+    let given = [open.get("name"), open.get("tags").get("Name")]
+        .into_iter()
+        .filter_map(|name| name.as_str())
+        .find(|name| !slug(name).is_empty());
+    let label = match given.filter(|_| !is_chosen) {
+        Some(given) => given,
+        None if external.starts_with("arn:") || external.starts_with("/subscriptions/") => {
+            external.rsplit([':', '/']).next().unwrap_or(external)
+        }
+        None => external,
+    };
+    let plain =
+        found.region().map_or_else(|| label.to_owned(), |region| format!("{label}-{region}"));
+    let has_parents = object
+        .identifiers
+        .as_object()
+        .is_some_and(|all| all.len() > usize::from(found.region().is_some()));
+    match label == external && !has_parents && plain == slug(&plain) && plain.len() <= MAX_NAME {
+        true => plain,
+        false => with_hash(&or_kind(label, &kind.type_name), &object.key()),
+    }
+}
+
+impl Import<'_> {
+    /// An object that has a resource already keeps that one's name.
+    pub(super) fn name_all(
+        &self,
+        objects: Vec<Located>,
+        existing: &[Existing],
+        summary: &mut Summary,
+    ) -> Vec<Member> {
+        let is_here =
+            |other: &Existing| other.resource.namespace() == self.request.namespace.as_deref();
+        let mut taken: HashSet<(String, String)> = existing
+            .iter()
+            .filter(|other| is_here(other) || other.place != Place::Cluster)
+            .map(|other| (other.type_name.clone(), other.resource.name().to_owned()))
+            .collect();
+        let mut by_handle: HashMap<(&str, &str), Vec<&Existing>> = HashMap::new();
+        for other in existing {
+            other.handles().for_each(|handle| {
+                by_handle.entry((&other.type_name, handle)).or_default().push(other)
+            });
+        }
+        let config = self.config_ref();
+        let config_name = config["name"].as_str().unwrap_or("default");
+
+        let mut members = Vec::new();
+        for object in objects {
+            let (type_name, id) = (object.found.kind.type_name.clone(), object.found.id());
+            let handles =
+                [Some(object.external_name.as_str()), id.as_deref()].into_iter().flatten();
+            let candidates =
+                handles.filter_map(|handle| by_handle.get(&(type_name.as_str(), handle))).flatten();
+            let same: Vec<&Existing> = candidates
+                .copied()
+                .filter(|other| other.stands_for(&object, config_name))
+                .collect();
+            // `--full` is the step from observing to managing, so what is only observed is written again.
+            let stays = same.iter().find(|other| match other.place {
+                Place::Cluster => !(self.request.full && other.only_observes() && is_here(other)),
+                Place::EditedFile(_) => true,
+                Place::OwnFile(_) => false,
+            });
+            if let Some(other) = stays {
+                match &other.place {
+                    Place::EditedFile(file) => summary.kept.push(file.display().to_string()),
+                    _ => summary.in_cluster += 1,
+                }
+                members.extend(is_here(other).then(|| Member {
+                    object,
+                    name: other.resource.name().to_owned(),
+                    is_written: false,
+                    file: None,
+                }));
+                continue;
+            }
+            let name =
+                same.first().map(|other| other.resource.name().to_owned()).unwrap_or_else(|| {
+                    let mut name = natural_name(&object);
+                    while !taken.insert((type_name.clone(), name.clone())) {
+                        name = with_hash(&name, &format!("{name} {config_name} {}", object.key()));
+                    }
+                    name
+                });
+            let own_file = same.iter().find_map(|other| {
+                if let Place::OwnFile(file) = &other.place { Some(file.clone()) } else { None }
+            });
+            let file = own_file
+                .or_else(|| Some(folder::file_for(self.request.out.as_ref()?, &type_name, &name)));
+            members.push(Member { object, name, is_written: true, file });
+        }
+        members
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_become_valid_and_distinct_names() {
+        let name = |address: &str| from_address(address, "aws_subnet");
+        assert_eq!(
+            name(r#"module.net[0].module.inner.aws_subnet.private_x["a"]"#),
+            "net-0-inner-private-x-a"
+        );
+        let awkward = [
+            r#"aws_subnet.s["A"]"#,
+            r#"aws_subnet.s["a"]"#,
+            r#"aws_subnet.s["日本"]"#,
+            r#"aws_subnet.s["中国"]"#,
+            "aws_subnet._",
+            &format!("aws_subnet.{}", "x-".repeat(80)),
+        ]
+        .map(name);
+        assert_eq!(awkward.iter().collect::<HashSet<_>>().len(), awkward.len());
+        assert!(
+            awkward.iter().all(|name| *name == slug(name) && name.len() <= MAX_NAME),
+            "{awkward:?}"
+        );
+    }
+}

@@ -1,0 +1,102 @@
+//! Looks at clouds and clusters, and changes nothing: `jetbridge plan` and `jetbridge import`.
+//!
+//! Both drive [`jetbridge_lifecycle::preview`], which never asks for an apply.
+//!
+//! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
+
+mod access;
+mod documents;
+mod driver;
+pub mod import;
+pub mod plan;
+
+use std::{path::PathBuf, sync::Arc};
+
+pub use access::Credentials;
+pub use documents::{Document, read_documents};
+use futures::{StreamExt, stream};
+use jetbridge_controller::{Inspector, KindAddress};
+use jetbridge_lifecycle::Options;
+use jetbridge_model::{Bundle, ConfigFormat, Entry, Hooks, Names, Scope};
+use serde_json::Value as Json;
+
+/// As many as the controller reads at once for one ProviderConfig.
+const AT_ONCE: usize = 16;
+
+pub struct Setup {
+    pub bundle: Bundle,
+    pub format: Arc<dyn ConfigFormat>,
+    pub hooks: Hooks,
+    pub plugin: PathBuf,
+    pub options: Options,
+    pub cluster: Option<Inspector>,
+}
+
+pub struct Survey {
+    setup: Setup,
+    access: access::Access,
+}
+
+/// Told of each stage of the work, and of each item that is done.
+pub trait Progress {
+    fn stage(&self, doing: &str, items: usize);
+    fn tick(&self);
+    fn note(&self, message: &str);
+}
+
+impl Survey {
+    /// ProviderConfigs and Secrets among `documents` count before the cluster's.
+    pub fn new(
+        setup: Setup,
+        credentials: Credentials,
+        documents: &[Document],
+        namespace: &str,
+    ) -> anyhow::Result<Self> {
+        Ok(Self { access: access::Access::new(&setup, credentials, documents, namespace)?, setup })
+    }
+
+    pub async fn close(self) {
+        self.access.shut_down().await;
+    }
+
+    fn address(&self, names: &Names, scope: Scope) -> KindAddress {
+        KindAddress {
+            group: self.setup.bundle.provider.group(names, scope),
+            version: names.version(scope).to_owned(),
+            kind: names.kind.clone(),
+            plural: names.plural.clone(),
+        }
+    }
+
+    /// The kind that a manifest is of, whichever version it names.
+    fn kind_of(&self, manifest: &Json) -> Option<(&Entry, Scope)> {
+        let (bundle, group) = (&self.setup.bundle, documents::group(manifest));
+        let named = bundle.entries().iter().filter(|entry| manifest["kind"] == entry.names.kind);
+        let mut candidates = named.flat_map(|entry| Scope::ALL.map(|scope| (entry, scope)));
+        candidates.find(|(entry, scope)| bundle.provider.group(&entry.names, *scope) == group)
+    }
+
+    /// Works on many items at once, and answers in their order.
+    async fn each<'i, I, T>(
+        &self,
+        items: &'i [I],
+        progress: &dyn Progress,
+        work: impl AsyncFn(&'i I) -> T,
+    ) -> Vec<T> {
+        let work = &work;
+        let tries = stream::iter(items.iter().enumerate()).map(|(at, item)| async move {
+            let crashes = self.access.crashes();
+            let result = work(item).await;
+            progress.tick();
+            (at, result, crashes != self.access.crashes())
+        });
+        let mut tries: Vec<_> = tries.buffer_unordered(AT_ONCE).collect().await;
+        tries.sort_by_key(|(at, ..)| *at);
+        let mut results = Vec::new();
+        // An item that crashes the plugin takes its neighbours along. Alone, only it fails again.
+        for (at, result, was_disturbed) in tries {
+            results.push(if was_disturbed { work(&items[at]).await } else { result });
+        }
+        results
+    }
+}

@@ -1,0 +1,220 @@
+//! What the controller would do if some manifests were applied.
+
+mod manifests;
+mod overlay;
+mod render;
+
+use std::{cell::Cell, collections::BTreeMap};
+
+use anyhow::Result;
+use jetbridge_controller::Inspector;
+use jetbridge_lifecycle::{FINALIZER, Fault, Plan, Preview, Resource, Target, TargetQuery};
+use jetbridge_model::Scope;
+
+use self::manifests::Manifest;
+use crate::{Document, Progress, Survey, access::explain, driver::Subject};
+
+/// Where Crossplane runs its providers, unless it was installed otherwise.
+const CROSSPLANE_NAMESPACE: &str = "crossplane-system";
+
+pub struct Request<'a> {
+    pub documents: &'a [Document],
+    /// For namespaced manifests that name none.
+    pub namespace: &'a str,
+    pub state_namespace: Option<&'a str>,
+    /// Whether the bundle was narrowed, so that a kind may be missing from it on purpose.
+    pub is_narrowed: bool,
+}
+
+pub struct Report {
+    entries: Vec<Entry>,
+    /// How many documents there were of each other kind.
+    passed_over: BTreeMap<String, usize>,
+}
+
+struct Entry {
+    resource: Resource,
+    /// Its ID is empty where the controller would come to another.
+    plan: Option<Plan>,
+    held: Option<String>,
+    error: Option<String>,
+    note: Option<String>,
+}
+
+impl Report {
+    pub fn has_errors(&self) -> bool {
+        self.entries.iter().any(|entry| entry.error.is_some())
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.entries.iter().any(|entry| entry.plan.is_some())
+    }
+}
+
+impl Entry {
+    fn failed(resource: Resource, error: String) -> Self {
+        Self { resource, plan: None, held: None, error: Some(error), note: None }
+    }
+}
+
+/// One round of previews. A manifest that refers to one that is not done waits for a later round.
+struct Round<'a> {
+    survey: &'a Survey,
+    request: &'a Request<'a>,
+    manifests: &'a [Manifest],
+    done: &'a BTreeMap<usize, Entry>,
+    /// False breaks a cycle: the targets then count as they are written.
+    waits: bool,
+}
+
+impl Survey {
+    pub async fn plan(&self, request: &Request<'_>, progress: &dyn Progress) -> Result<Report> {
+        let (manifests, passed_over) = self.sort_documents(request)?;
+        progress.stage("Planning", manifests.len());
+        let (mut done, mut waits) = (BTreeMap::new(), true);
+        while done.len() < manifests.len() {
+            let due: Vec<usize> =
+                (0..manifests.len()).filter(|at| !done.contains_key(at)).collect();
+            let round = Round { survey: self, request, manifests: &manifests, done: &done, waits };
+            let work = async |at: &usize| round.entry(*at).await.inspect(|_| progress.tick());
+            let entries = self.each(&due, &Silent, work).await;
+            waits = entries.iter().any(Option::is_some);
+            done.extend(due.into_iter().zip(entries).filter_map(|(at, entry)| Some((at, entry?))));
+        }
+        Ok(Report { entries: done.into_values().collect(), passed_over })
+    }
+}
+
+struct Silent;
+
+impl Progress for Silent {
+    fn stage(&self, _: &str, _: usize) {}
+    fn tick(&self) {}
+    fn note(&self, _: &str) {}
+}
+
+impl Round<'_> {
+    /// `None` if it has to wait.
+    async fn entry(&self, at: usize) -> Option<Entry> {
+        let manifest = &self.manifests[at];
+        let failed = |error: String| Some(Entry::failed(manifest.resource.clone(), error));
+        let mut subject = match &manifest.kind {
+            Ok(kind) => Subject::new(kind.clone(), manifest.resource.clone()),
+            Err(problem) => return failed(problem.clone()),
+        };
+        let note = match &self.survey.setup.cluster {
+            Some(cluster) => match self.lay_over_cluster(cluster, &mut subject).await {
+                Ok(note) => note,
+                Err(fault) => return failed(explain(&fault, &[])),
+            },
+            None => None,
+        };
+        let (has_true_id, is_early) = (subject.digest_key.is_some(), Cell::new(false));
+        let scope = manifest.resource.config_ref().scope;
+        let find = async |query: TargetQuery| self.targets(&query, scope, &is_early).await;
+        let Preview { mut plan, mut held, error, resource } =
+            self.survey.preview(subject, find).await;
+        if let Some(plan) = plan.as_mut().filter(|plan| !has_true_id && !plan.id.is_empty()) {
+            held = held.map(|held| held.replace(&plan.id, "ID"));
+            plan.id.clear();
+        }
+        (!is_early.get()).then_some(Entry { resource, plan, held, error, note })
+    }
+
+    /// Makes the subject what an apply would make of it. May return a warning.
+    async fn lay_over_cluster(
+        &self,
+        cluster: &Inspector,
+        subject: &mut Subject,
+    ) -> Result<Option<String>, Fault> {
+        let given = subject.resource.clone();
+        let address = self.survey.address(&subject.kind.rules.names, given.config_ref().scope);
+        let live = cluster.get(&address, given.namespace(), given.name()).await?;
+        let is_live = live.is_some();
+        if let Some(live) = live {
+            subject.resource = overlay::applied(live, given.json()).into();
+        }
+        let mut namespaces = self.request.state_namespace.map_or_else(
+            || vec![cluster.default_namespace(), CROSSPLANE_NAMESPACE],
+            |given| vec![given],
+        );
+        namespaces.dedup();
+        for namespace in &namespaces {
+            subject.record = cluster.record(namespace, &given).await?;
+            if subject.record.is_some() {
+                subject.digest_key = cluster.digest_key(namespace).await?.filter(|_| is_live);
+                return Ok(None);
+            }
+        }
+        let was_served = subject.resource.finalizers().any(|name| name == FINALIZER);
+        Ok(was_served.then(|| {
+            format!(
+                "it has no stored state in namespace {}, so this plan is that of an adoption; check --state-namespace",
+                namespaces.join(" or ")
+            )
+        }))
+    }
+
+    async fn targets(
+        &self,
+        query: &TargetQuery,
+        scope: Scope,
+        is_early: &Cell<bool>,
+    ) -> Result<Vec<Resource>, Fault> {
+        let (address, namespace) =
+            (self.survey.address(&query.kind, scope), query.namespace.as_deref());
+        let is_wanted = |resource: &Resource| match &query.target {
+            Target::Named(name) => resource.name() == name,
+            Target::Labelled(labels) => {
+                labels.iter().all(|(label, value)| resource.metadata()["labels"][label] == *value)
+            }
+        };
+        let is_of_kind = |resource: &Resource| {
+            resource.kind() == address.kind
+                && resource.group() == address.group
+                && resource.namespace() == namespace
+        };
+        let (mut found, mut in_files) = (Vec::new(), Vec::new());
+        for (at, Manifest { resource, .. }) in
+            self.manifests.iter().enumerate().filter(|(_, manifest)| is_of_kind(&manifest.resource))
+        {
+            in_files.push(resource.name());
+            match self.done.get(&at) {
+                Some(entry) => found.push(entry.resource.clone()),
+                None if self.waits && is_wanted(resource) => {
+                    is_early.set(true);
+                    return Err(Fault::Busy);
+                }
+                None => found.push(self.as_it_stands(at, query, scope).await?),
+            }
+        }
+        if let Some(cluster) = &self.survey.setup.cluster {
+            let live = match &query.target {
+                Target::Named(name) => Vec::from_iter(
+                    cluster.get(&address, namespace, name).await?.map(Resource::from),
+                ),
+                Target::Labelled(_) => cluster.list(&address, namespace).await?,
+            };
+            found.extend(live.into_iter().filter(|resource| !in_files.contains(&resource.name())));
+        }
+        found.retain(is_wanted);
+        Ok(found)
+    }
+
+    /// A target in a cycle, with what the cluster knows of it.
+    async fn as_it_stands(
+        &self,
+        at: usize,
+        query: &TargetQuery,
+        scope: Scope,
+    ) -> Result<Resource, Fault> {
+        let given = &self.manifests[at].resource;
+        let Some(cluster) = self.survey.setup.cluster.as_ref().filter(|_| !self.waits) else {
+            return Ok(given.clone());
+        };
+        let live = cluster
+            .get(&self.survey.address(&query.kind, scope), given.namespace(), given.name())
+            .await?;
+        Ok(live.map_or_else(|| given.clone(), |live| overlay::applied(live, given.json()).into()))
+    }
+}

@@ -1,0 +1,143 @@
+//! The kinds in the soak, and how the SDK finds their objects.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use jetbridge_testkit::Account;
+use serde_json::{Value as Json, json};
+
+pub struct SoakKind {
+    pub type_name: &'static str,
+    /// Group, version and kind.
+    api: [&'static str; 3],
+    /// With `NAME` and `REVISION` to fill in.
+    for_provider: &'static str,
+    /// The SDK's service and operation, and the list in its answer.
+    listing: [&'static str; 3],
+    /// Where a listed object holds its external name.
+    pub id: &'static str,
+    /// By a chosen name, or by a token and a listing.
+    pub is_traceable: bool,
+}
+
+const TAGGED: &str = r#"{"region": "us-east-1", "tags": {"Name": "NAME", "revision": "REVISION"}}"#;
+
+pub static KINDS: [SoakKind; 8] = [
+    SoakKind {
+        type_name: "aws_vpc",
+        api: ["ec2", "v1beta1", "VPC"],
+        for_provider: r#"{"region": "us-east-1", "cidrBlock": "10.1.0.0/16", "tags": {"Name": "NAME", "revision": "REVISION"}}"#,
+        listing: ["ec2", "describe_vpcs", "Vpcs"],
+        id: "VpcId",
+        is_traceable: true,
+    },
+    SoakKind {
+        type_name: "aws_security_group",
+        api: ["ec2", "v1beta1", "SecurityGroup"],
+        for_provider: TAGGED,
+        listing: ["ec2", "describe_security_groups", "SecurityGroups"],
+        id: "GroupId",
+        is_traceable: true,
+    },
+    SoakKind {
+        type_name: "aws_secretsmanager_secret",
+        api: ["secretsmanager", "v1beta1", "Secret"],
+        for_provider: r#"{"region": "us-east-1", "recoveryWindowInDays": 0, "description": "NAME REVISION"}"#,
+        listing: ["secretsmanager", "list_secrets", "SecretList"],
+        id: "ARN",
+        is_traceable: true,
+    },
+    SoakKind {
+        type_name: "aws_iam_role",
+        api: ["iam", "v1beta1", "Role"],
+        for_provider: r#"{"description": "REVISION", "assumeRolePolicy": "{\"Version\":\"2012-10-17\",\"Statement\":[{\"Effect\":\"Allow\",\"Principal\":{\"Service\":\"ec2.amazonaws.com\"},\"Action\":\"sts:AssumeRole\"}]}"}"#,
+        listing: ["iam", "list_roles", "Roles"],
+        id: "RoleName",
+        is_traceable: true,
+    },
+    SoakKind {
+        type_name: "aws_ssm_parameter",
+        api: ["ssm", "v1beta1", "Parameter"],
+        for_provider: r#"{"region": "us-east-1", "type": "String", "insecureValue": "x", "description": "REVISION"}"#,
+        listing: ["ssm", "describe_parameters", "Parameters"],
+        id: "Name",
+        is_traceable: true,
+    },
+    SoakKind {
+        type_name: "aws_s3_bucket",
+        api: ["s3", "v1beta2", "Bucket"],
+        for_provider: TAGGED,
+        listing: ["s3", "list_buckets", "Buckets"],
+        id: "Name",
+        is_traceable: true,
+    },
+    SoakKind {
+        type_name: "aws_cloudwatch_log_group",
+        api: ["cloudwatchlogs", "v1beta1", "Group"],
+        for_provider: TAGGED,
+        listing: ["logs", "describe_log_groups", "logGroups"],
+        id: "logGroupName",
+        is_traceable: true,
+    },
+    SoakKind {
+        type_name: "aws_vpn_gateway",
+        api: ["ec2", "v1beta1", "VPNGateway"],
+        for_provider: TAGGED,
+        listing: ["ec2", "describe_vpn_gateways", "VpnGateways"],
+        id: "VpnGatewayId",
+        is_traceable: false,
+    },
+];
+
+fn marker(revision: usize) -> String {
+    format!("revision-{revision}.")
+}
+
+impl SoakKind {
+    pub fn manifest(&self, name: &str, revision: usize) -> Json {
+        let [group, version, kind] = self.api;
+        let spec = self.for_provider.replace("NAME", name).replace("REVISION", &marker(revision));
+        let spec: Json = serde_json::from_str(&spec).unwrap_or_default();
+        json!({"apiVersion": format!("{group}.aws.upbound.io/{version}"), "kind": kind, "metadata": {"name": name}, "spec": {"forProvider": spec}})
+    }
+
+    /// The listings of buckets and log groups show nothing that changes.
+    pub fn shows(&self, object: &Json, revision: usize) -> bool {
+        ["s3", "logs"].contains(&self.listing[0]) || object.to_string().contains(&marker(revision))
+    }
+}
+
+/// Every object but the account's defaults, by the resource whose name it carries.
+pub async fn inventory(cloud: &Account) -> Result<BTreeMap<String, Vec<Json>>> {
+    let mut held: BTreeMap<String, Vec<Json>> = BTreeMap::new();
+    for SoakKind { listing: [service, operation, list], .. } in &KINDS {
+        let mut parameters = json!({});
+        loop {
+            let page = cloud.sdk([(*service, *operation, parameters)]).await?.swap_remove(0);
+            let is_default =
+                |object: &Json| object["IsDefault"] == true || object["GroupName"] == "default";
+            for object in page[list]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter(|object| !is_default(object) && object["State"] != "deleted")
+            {
+                let text = object.to_string();
+                let name = text.find("soak-").and_then(|at| text.get(at..at + "soak-00000".len()));
+                held.entry(
+                    name.with_context(|| format!("no resource accounts for {object}"))?.to_owned(),
+                )
+                .or_default()
+                .push(object.clone());
+            }
+            let Some(token) = ["NextToken", "nextToken", "Marker"]
+                .into_iter()
+                .find(|token| page[token].is_string())
+            else {
+                break;
+            };
+            parameters = json!({token: page[token]});
+        }
+    }
+    Ok(held)
+}
