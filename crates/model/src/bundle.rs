@@ -59,7 +59,8 @@ impl Entry {
         schema: &ResourceSchema,
         rules: &Rules,
     ) -> Result<Self, BundleError> {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        // Level 1 does without Huffman tables, and every controller holds these bytes.
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::new(2));
         encoder
             .write_all(&serde_json::to_vec(&(schema, rules)).map_err(damaged)?)
             .map_err(damaged)?;

@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use http::{Request, Response};
 use http_body_util::BodyExt;
@@ -15,16 +15,9 @@ use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
-use tokio::{net::TcpListener, process::Command};
-use tokio_rustls::{
-    TlsAcceptor,
-    rustls::{
-        ServerConfig,
-        pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
-    },
-};
+use tokio::net::TcpListener;
 
-use crate::{Tools, process::scratch};
+use crate::{process::scratch, web::Certificate};
 
 #[derive(Clone)]
 pub struct Azure {
@@ -46,24 +39,13 @@ impl Azure {
 
     pub async fn start() -> Result<Self> {
         let (folder, listener) = (scratch()?, TcpListener::bind("127.0.0.1:0").await?);
-        let request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=azure -addext subjectAltName=IP:127.0.0.1";
-        let made = Command::new(Tools::get()?.program("openssl"))
-            .current_dir(&folder)
-            .args(request.split(' '))
-            .output()
-            .await?;
-        ensure!(made.status.success(), "openssl could not make a certificate");
-        let key = PrivateKeyDer::from_pem_file(folder.path().join("key.pem"))?;
+        let acceptor = Certificate::create(folder.path()).await?.acceptor()?;
         let azure = Self {
             host: listener.local_addr()?.to_string(),
             folder: Arc::new(folder),
             held: Arc::default(),
         };
-        #[allow(deprecated, reason = "takes the one crypto backend that kube brings")]
-        let config = ServerConfig::builder()
-            .with_no_client_auth()
-            .with_single_cert(vec![CertificateDer::from_pem_file(azure.certificate())?], key)?;
-        let (acceptor, serving) = (TlsAcceptor::from(Arc::new(config)), azure.clone());
+        let serving = azure.clone();
         tokio::spawn(async move {
             while let Ok((stream, _)) = listener.accept().await {
                 let (accepted, azure) = (acceptor.accept(stream), serving.clone());

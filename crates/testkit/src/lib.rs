@@ -7,12 +7,17 @@ mod control_plane;
 mod controller;
 mod kubectl;
 mod moto;
+mod oci_registry;
+mod pod;
 mod postgres;
 mod process;
+mod provider_registry;
 mod proxy;
+mod pulled;
 mod sdk;
 mod tofu;
 mod tools;
+mod web;
 
 use std::time::Duration;
 
@@ -22,11 +27,16 @@ pub use cluster::{Cluster, Object, condition};
 pub use control_plane::ControlPlane;
 pub use controller::Controller;
 pub use moto::{Account, Moto};
+pub use oci_registry::{Access, OciRegistry};
+pub use pod::{Pod, Workload};
 pub use postgres::Postgres;
 pub use process::Process;
+pub use provider_registry::{ProviderRegistry, Release, Signer};
 pub use proxy::{Call, Fault, Proxy};
+pub use pulled::Pulled;
 pub use tofu::Tofu;
 pub use tools::Tools;
+pub use web::Reply;
 
 /// Generous, because many stacks share few cores. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(240);

@@ -61,7 +61,7 @@ impl Process {
         self.signal_children(Signal::STOP)
     }
 
-    fn signal_children(&self, signal: Signal) -> Result<()> {
+    pub(crate) fn signal_children(&self, signal: Signal) -> Result<()> {
         self.children()
             .into_iter()
             .filter_map(Pid::from_raw)

@@ -51,6 +51,12 @@ const EXTRA: Environment = Environment {
     pip: &[],
 };
 
+const PACKAGING: Environment = Environment {
+    folder: "packaging",
+    conda: &["crane=0.21.6", "gnupg=2.5.18", "opentofu=1.11.5", "socat=1.8.1.3"],
+    pip: &[],
+};
+
 pub struct Tools {
     prefix: PathBuf,
 }
@@ -73,6 +79,27 @@ impl Tools {
     /// What only the long checks and the benchmarks need.
     pub fn extra() -> Result<Self> {
         EXTRA.install()
+    }
+
+    /// What signs, mirrors, pulls and runs, in the tests of packages.
+    pub fn packaging() -> Result<Self> {
+        PACKAGING.install()
+    }
+
+    /// Distribution's server. conda-forge lacks it, so it is the system's, or unpacked from apt's.
+    pub fn oci_registry() -> Result<PathBuf> {
+        if let Some(installed) = ["docker-registry", "registry"].into_iter().find_map(on_path) {
+            return Ok(installed);
+        }
+        let (root, _lock) = lock()?;
+        let (folder, program) = (root.join("registry"), "usr/bin/docker-registry");
+        if !folder.join(program).is_file() {
+            unpack_with_apt("docker-registry", &root, &folder).context(
+                "cannot get Debian's docker-registry; without apt, install Distribution so that \
+                 `registry` is on the PATH",
+            )?;
+        }
+        Ok(folder.join(program))
     }
 
     /// The top of the checkout.
@@ -106,10 +133,7 @@ impl Tools {
 
 impl Environment {
     fn install(&self) -> Result<Tools> {
-        let root = Tools::workspace().join(".tools");
-        fs::create_dir_all(&root)?;
-        let lock = File::create(root.join("lock"))?;
-        lock.lock()?;
+        let (root, _lock) = lock()?;
         let tools = Tools { prefix: root.join(self.folder) };
         // Scripts in an environment hold its path, so a moved checkout installs anew.
         let (stamp, pins) = (
@@ -148,6 +172,37 @@ impl Environment {
     }
 }
 
+/// `.tools/`, which is ours to change while the file is open.
+fn lock() -> Result<(PathBuf, File)> {
+    let root = Tools::workspace().join(".tools");
+    fs::create_dir_all(&root)?;
+    let lock = File::create(root.join("lock"))?;
+    lock.lock()?;
+    Ok((root, lock))
+}
+
+pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH")?;
+    std::env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_file())
+}
+
+/// With package lists of its own, so that it needs no root and leaves the system as it is.
+fn unpack_with_apt(package: &str, root: &Path, destination: &Path) -> Result<()> {
+    eprintln!("Installing into {}: {package}", destination.display());
+    let work = tempfile::tempdir_in(root)?;
+    fs::create_dir(work.path().join("partial"))?;
+    for task in [&["update"][..], &["download", package]] {
+        let mut apt = Command::new("apt-get");
+        for setting in ["Dir::State::Lists", "Dir::Cache"] {
+            apt.arg("-o").arg(format!("{setting}={}", work.path().display()));
+        }
+        run(apt.args(["-o", "Debug::NoLocking=1", "-qq"]).args(task).current_dir(&work))?;
+    }
+    run(Command::new("sh").args(["-c", "dpkg-deb --extract *.deb unpacked"]).current_dir(&work))?;
+    fs::remove_dir_all(destination).ok();
+    Ok(fs::rename(work.path().join("unpacked"), destination)?)
+}
+
 fn installer() -> Result<&'static str> {
     let works = |name: &&str| {
         Command::new(name).arg("--version").output().is_ok_and(|output| output.status.success())
@@ -158,7 +213,8 @@ fn installer() -> Result<&'static str> {
     )
 }
 
-fn run(command: &mut Command) -> Result<()> {
+/// Returns what it printed.
+pub(crate) fn run(command: &mut Command) -> Result<Vec<u8>> {
     let output =
         command.stdin(Stdio::null()).output().with_context(|| format!("cannot run {command:?}"))?;
     ensure!(
@@ -167,5 +223,5 @@ fn run(command: &mut Command) -> Result<()> {
         String::from_utf8_lossy(&output.stdout),
         String::from_utf8_lossy(&output.stderr)
     );
-    Ok(())
+    Ok(output.stdout)
 }

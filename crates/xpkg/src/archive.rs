@@ -13,7 +13,6 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
-use tempfile::NamedTempFile;
 
 use crate::{Reference, digest::sha256};
 
@@ -71,10 +70,10 @@ pub fn plain_header(kind: tar::EntryType, mode: u32, size: u64) -> tar::Header {
     header
 }
 
-/// The file appears, whole, at [`Writer::finish`].
+/// The file has no name until [`Writer::finish`], so an interrupted build leaves nothing behind.
 pub struct Writer {
     path: PathBuf,
-    tar: tar::Builder<BufWriter<NamedTempFile>>,
+    tar: tar::Builder<BufWriter<File>>,
     blobs: BTreeSet<String>,
     index: Vec<Descriptor>,
     docker_manifest: Vec<Json>,
@@ -82,14 +81,18 @@ pub struct Writer {
 
 impl Writer {
     pub fn create(path: &Path) -> Result<Self> {
-        ensure!(!path.is_dir(), "it is a folder; name a file, such as provider.xpkg");
+        ensure!(
+            path.is_file() || !path.exists(),
+            "it is not a file; name one, such as provider.xpkg"
+        );
         let path = std::path::absolute(path)?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        let mut partial = tempfile::Builder::new();
-        let partial = partial.suffix(".partial").permissions(Permissions::from_mode(0o666));
         Ok(Self {
-            tar: tar::Builder::new(BufWriter::with_capacity(1 << 16, partial.tempfile_in(folder)?)),
+            tar: tar::Builder::new(BufWriter::with_capacity(
+                1 << 16,
+                tempfile::tempfile_in(folder)?,
+            )),
             path,
             blobs: BTreeSet::new(),
             index: Vec::new(),
@@ -139,8 +142,14 @@ impl Writer {
             let text = document.to_string();
             self.add(name, text.len() as u64, text.as_bytes())?;
         }
-        let file = self.tar.into_inner()?.into_inner().map_err(io::IntoInnerError::into_error)?;
-        Ok(file.persist(self.path).map(drop)?)
+        let mut whole =
+            self.tar.into_inner()?.into_inner().map_err(io::IntoInnerError::into_error)?;
+        let mut named = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(self.path.parent().unwrap_or(&self.path))?;
+        whole.rewind()?;
+        io::copy(&mut whole, named.as_file_mut())?;
+        Ok(named.persist(self.path).map(drop)?)
     }
 
     fn add_document(&mut self, media_type: &str, document: &Json) -> io::Result<Descriptor> {

@@ -8,7 +8,7 @@ use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 
 /// What examples/ holds in the place of things that exist only once the demo runs.
-const ENDPOINT: &str = "http://127.0.0.1:5000";
+pub const ENDPOINT: &str = "http://127.0.0.1:5000";
 const EXISTING_VPC: &str = "vpc-0123456789abcdef0";
 
 pub async fn run(keep: bool) -> Result<()> {

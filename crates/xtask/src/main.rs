@@ -3,6 +3,8 @@
 mod bench_generate;
 mod bench_import;
 mod check_generator;
+mod check_install;
+mod check_package;
 mod demo;
 mod regenerate;
 mod soak;
@@ -37,6 +39,10 @@ enum Task {
         #[arg(long)]
         only: Option<check_generator::Part>,
     },
+    /// Packages all of AWS, pushes it, and runs the pulled image; then the same as a family
+    CheckPackage,
+    /// Installs jetbridge from git and from its packaged crates, and tries both binaries
+    CheckInstall,
     /// Times generating all AWS CRDs against `tofu providers schema -json`
     BenchGenerate,
     /// Times `jetbridge import` against `tofu plan -generate-config-out`
@@ -55,6 +61,8 @@ async fn main() -> Result<()> {
         Task::Test => test(),
         Task::Regenerate { flags } => regenerate::run(&flags),
         Task::CheckGenerator { only } => check_generator::run(only).await,
+        Task::CheckPackage => check_package::run().await,
+        Task::CheckInstall => check_install::run().await,
         Task::BenchGenerate => bench_generate::run(),
         Task::BenchImport { objects } => bench_import::run(objects).await,
         Task::Soak(soak) => soak.run().await,

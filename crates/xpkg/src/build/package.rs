@@ -115,9 +115,9 @@ impl Package {
     }
 }
 
-/// About what Crossplane's cache will hold, which is gzip at its fastest.
+/// About what Crossplane's cache will hold. That is Go's fastest gzip, to which level 2 is nearest.
 pub fn cached_size(stream: &str) -> Result<usize> {
-    let mut gzip = Gzip::new(Vec::new(), Compression::fast())?;
+    let mut gzip = Gzip::new(Vec::new(), Compression::new(2))?;
     gzip.write_all(stream.as_bytes())?;
     Ok(gzip.finish()?.len())
 }
