@@ -44,6 +44,14 @@ async fn lives_and_dies(plane: &ControlPlane, name: &str) -> Result<()> {
     Ok(())
 }
 
+async fn stops_without_a_complaint(pod: Pod) -> Result<()> {
+    let log = pod.stop().await?;
+    // The API server's check of owner references learns of a new kind up to 30 s late.
+    let mut lines = log.lines().filter(|line| !line.contains("cannot find RESTMapping"));
+    ensure!(lines.all(|line| line.contains(" INFO ")), "{log}");
+    Ok(())
+}
+
 /// How many watches of a kind the API server has open, whoever asked for them.
 async fn watches(plane: &ControlPlane, group: &str, plural: &str) -> Result<u32> {
     let metrics = plane.kubectl(&["get", "--raw", "/metrics"], &[]).await?;
@@ -84,8 +92,7 @@ fn under_crossplanes_terms_it_serves_kinds_as_their_crds_come_and_go() {
         });
         let (definition, gauge) =
             (Cluster::read(&crds.join(format!("{late}.yaml")))?, "ready{gvk=\"tls.jetbridge.io/");
-        let mut fastest = Duration::MAX;
-        // Twice, to show that a kind comes back. The faster one counts, as other tests share the cores.
+        // Twice, to show that a kind comes back.
         for _ in 0..2 {
             plane.apply(&definition[0]).await?;
             let installed = Instant::now();
@@ -94,7 +101,9 @@ fn under_crossplanes_terms_it_serves_kinds_as_their_crds_come_and_go() {
             })
             .await?;
             key.wait("to be taken up", |key| key["metadata"]["finalizers"].is_array()).await?;
-            fastest = fastest.min(installed.elapsed());
+            let waited = installed.elapsed();
+            println!("a late CRD was served after {waited:?}");
+            assert!(waited < Duration::from_secs(5));
             key.settled().await?;
             assert!(pod.get(8080, "/metrics").await?.contains(gauge));
             assert_eq!(watches(&plane, "tls.jetbridge.io", "privatekeys").await?, 1);
@@ -111,12 +120,9 @@ fn under_crossplanes_terms_it_serves_kinds_as_their_crds_come_and_go() {
             };
             eventually("the kind to stop", stopped).await?;
         }
-        println!("a late CRD was served after {fastest:?}");
-        assert!(fastest < Duration::from_secs(5), "{fastest:?}");
 
         lives_and_dies(&plane, "last").await?;
-        let log = pod.stop().await?;
-        assert!(!log.contains("WARN") && !log.contains("ERROR"), "{log}");
+        stops_without_a_complaint(pod).await?;
         let lease = plane.object(
             "coordination.k8s.io/v1",
             "Lease",
@@ -188,8 +194,6 @@ fn the_kustomization_runs_it_without_crossplane_and_with_fewer_rights() {
                 plane.kubectl(&[verb, what, "any", "--namespace=default", account], &[]).await;
             assert!(refusal.unwrap_err().to_string().contains("Forbidden"), "{verb} {what}");
         }
-        let log = pod.stop().await?;
-        assert!(!log.contains("WARN") && !log.contains("ERROR"), "{log}");
-        Ok(())
+        stops_without_a_complaint(pod).await
     });
 }
