@@ -21,7 +21,7 @@ pub async fn run() -> Result<()> {
 
     println!("Installing the last commit by `cargo install --git`");
     let url = format!("file://{}", Tools::workspace().display());
-    install(&from_git, &["--git".into(), url, "jetbridge".into()])?;
+    install(&from_git, &["--locked", "--git", &url, "jetbridge"].map(Into::into))?;
     try_out(&from_git, &plane, "git").await?;
 
     println!("Installing what `cargo package` makes of the working tree");
@@ -37,7 +37,9 @@ fn target_folder() -> PathBuf {
 }
 
 fn install(root: &Path, arguments: &[String]) -> Result<()> {
-    let mut install = cargo_command(&["install", "--debug", "--locked"]);
+    let mut install = cargo_command(&["install", "--debug"]);
+    // A packaged crate lacks the workspace's profile, and would build every dependency again.
+    install.env("CARGO_PROFILE_DEV_DEBUG", "false");
     install.args(arguments).arg("--root").arg(root).arg("--target-dir").arg(target_folder());
     ensure!(install.status()?.success(), "cargo install failed");
     Ok(())

@@ -96,7 +96,10 @@ impl Build {
         let describe = |built: &Built| {
             let [size, cached] =
                 [built.stream_bytes, built.cached_bytes].map(|it| HumanBytes(it as u64));
-            format!("{} {} (package.yaml: {size}, gzipped {cached})", built.name, built.digest)
+            format!(
+                "{} {} (package.yaml: {size}, gzipped about {cached})",
+                built.name, built.digest
+            )
         };
         eprintln!(
             "Kinds: {}. Wrote {} ({}):{}",

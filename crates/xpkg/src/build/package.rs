@@ -115,17 +115,18 @@ impl Package {
     }
 }
 
-/// About what Crossplane's cache will hold. That is Go's fastest gzip, to which level 2 is nearest.
+/// About what Crossplane's cache will hold. That is Go's fastest gzip, which on CRDs comes out a
+/// sixth larger than our level 2.
 pub fn cached_size(stream: &str) -> Result<usize> {
     let mut gzip = Gzip::new(Vec::new(), Compression::new(2))?;
     gzip.write_all(stream.as_bytes())?;
-    Ok(gzip.finish()?.len())
+    Ok(gzip.finish()?.len() * 7 / 6)
 }
 
 pub fn cache_warning(name: &str, cached_size: usize) -> Option<String> {
     (cached_size > MAX_CACHED_BYTES).then(|| {
         format!(
-            "the package.yaml of {name} is {} gzipped, so two revisions overflow Crossplane's \
+            "the package.yaml of {name} is about {} gzipped, so two revisions overflow Crossplane's \
              cache of 20 MiB; raise packageCache.sizeLimit in its chart, or use --include or --family",
             mebibytes(cached_size)
         )
