@@ -23,18 +23,18 @@ use crate::plugin::{Plugin, PluginFlags};
 const SHOWN: usize = 30;
 
 #[derive(clap::Args)]
-struct SourceFlags {
+pub struct SourceFlags {
     /// A built-in definition (aws, azure, google), or the path of your own
     #[arg(long, value_name = "NAME|PATH")]
-    provider: Option<String>,
+    pub provider: Option<String>,
     #[command(flatten)]
-    plugin: PluginFlags,
+    pub plugin: PluginFlags,
     /// Only the Terraform types that match, such as 'aws_s3_*'. May be repeated
     #[arg(long, value_name = "GLOB")]
-    include: Vec<String>,
+    pub include: Vec<String>,
 }
 
-/// The flags of a command that runs a plugin.
+/// The same flags with the plugin chosen, for a command that runs it.
 pub struct Source {
     pub provider: Option<String>,
     /// The binary. That of an address is there only after [`Source::fetch`] or [`Source::bundle`].

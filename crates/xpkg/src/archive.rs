@@ -14,7 +14,10 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use crate::{Reference, digest::sha256};
+use crate::{
+    Reference,
+    digest::{Hashing, sha256},
+};
 
 pub const MANIFEST_TYPE: &str = "application/vnd.oci.image.manifest.v1+json";
 const CONFIG_TYPE: &str = "application/vnd.oci.image.config.v1+json";
@@ -238,6 +241,12 @@ impl Archive {
     /// Only one reader may be in use at a time.
     pub(crate) fn blob(&self, descriptor: &Descriptor) -> Result<io::Take<&File>> {
         self.entry(&descriptor.path())
+    }
+
+    pub(crate) fn is_intact(&self, descriptor: &Descriptor) -> Result<bool> {
+        let mut hashing = Hashing::new(io::sink());
+        io::copy(&mut self.blob(descriptor)?, &mut hashing)?;
+        Ok(descriptor.digest == format!("sha256:{}", hashing.finish().1))
     }
 
     fn entry(&self, name: &str) -> Result<io::Take<&File>> {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 use ureq::{
     Agent, AsSendBody, Body, ResponseExt,
+    config::RedirectAuthHeaders,
     http::{Request, StatusCode, header::AUTHORIZATION, request::Builder},
     tls::{RootCerts, TlsConfig},
 };
@@ -35,6 +36,7 @@ impl Http {
             .tls_config(tls.build())
             .user_agent(concat!("jetbridge/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
+            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_per_read(Some(STALL_TIMEOUT))
             .timeout_per_write(Some(STALL_TIMEOUT));
@@ -63,7 +65,7 @@ impl Http {
         Ok(())
     }
 
-    /// Any status counts as success. Redirects are followed, without the `Authorization` header.
+    /// Any status counts as success. Redirects are followed, and no other host gets the login.
     pub fn send(&self, request: Builder, url: &Url, body: impl AsSendBody) -> Result<Response> {
         self.check(url)?;
         let request = request.uri(url.as_str()).body(body)?;

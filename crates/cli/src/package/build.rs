@@ -9,21 +9,15 @@ use jetbridge_xpkg::{Built, Metadata, Platform, Reference, Runtime, RuntimeFiles
 
 use super::contents;
 use crate::{
-    plugin::{Plugin, PluginFlags},
+    plugin::Plugin,
     progress,
-    source::{Selection, listed},
+    source::{Selection, SourceFlags, listed},
 };
 
 #[derive(clap::Args)]
 pub struct Build {
-    /// A built-in definition (aws, azure, google), or the path of your own
-    #[arg(long, value_name = "NAME|PATH")]
-    provider: Option<String>,
     #[command(flatten)]
-    plugin: PluginFlags,
-    /// Only the Terraform types that match, such as 'aws_s3_*'. May be repeated
-    #[arg(long, value_name = "GLOB")]
-    include: Vec<String>,
+    source: SourceFlags,
     /// The bundle that `generate` wrote for this plugin, where the plugin cannot run on this machine
     #[arg(long, value_name = "FILE", conflicts_with_all = ["provider", "include"])]
     bundle: Option<PathBuf>,
@@ -75,12 +69,12 @@ impl Build {
             self.destination.as_ref().is_none_or(Reference::has_version_tag),
             "--destination needs a tag such as v1.0.0: Crossplane finds dependencies by version"
         );
-        let selection = Selection::new(self.provider.as_deref(), &self.include)?;
+        let selection = Selection::new(self.source.provider.as_deref(), &self.source.include)?;
         // Another binary may have other hooks.
         if self.binary.is_none() {
             selection.definition.unknown_hook(hooks).map_or(Ok(()), Err)?;
         }
-        let plugin = self.plugin.choose(Some(&selection.definition))?;
+        let plugin = self.source.plugin.choose(Some(&selection.definition))?;
         let runtime = self.runtime(&plugin)?;
         let bundle = self.bundle(&selection, &plugin).await?;
         let metadata = Metadata {

@@ -108,6 +108,24 @@ fn a_package_holds_what_crossplane_and_a_node_need_and_what_was_asked_for() {
 }
 
 #[test]
+fn libraries_from_a_programs_own_search_path_go_where_its_loader_looks() {
+    run(async {
+        let registry = OciRegistry::start(Access::Open).await?;
+        let user = User::of(&registry).with_plugin("tls");
+        // It finds libjq by `$ORIGIN/../lib`, and libjq finds libonig likewise.
+        std::os::unix::fs::symlink(Tools::get()?.program("jq"), user.path("jq"))?;
+        user.succeed(&format!("{BUILD} --binary jq"));
+        let reference = format!("{}/provider-jq:v1.0.0", registry.host);
+        user.succeed(&format!("package push tls.xpkg {reference}"));
+        let image = Pulled::from(&registry, &reference)?;
+        std::os::unix::fs::symlink(image.root(), user.path("root"))?;
+        let inside = r#"--map-root-user --root=root /usr/local/bin/jetbridge -n "abc"|test("b+")"#;
+        assert_eq!(user.run("unshare", inside, true).stdout, "true\n");
+        Ok(())
+    });
+}
+
+#[test]
 fn what_cannot_run_in_the_image_is_refused_with_the_reason() {
     let (user, [(_, own), (other, foreign)]) = (User::new().with_plugin("tls"), processors());
     user.write("tls.xpkg", "the last good one");

@@ -48,7 +48,11 @@ fn a_push_prints_what_to_apply_and_uploads_only_what_is_missing() {
         assert_eq!(registry.uploads().len(), 9, "the bundle, the base layer and the configuration");
 
         user.write("cut.xpkg", &fs::read(tls_package())?[..1 << 20]);
+        let mut flipped = fs::read(tls_package())?;
+        flipped[1 << 20] ^= 1;
+        user.write("flipped.xpkg", flipped);
         for (arguments, expected) in [
+            (format!("flipped.xpkg {}/other:v1", registry.host), "the package's file is damaged"),
             (format!("cut.xpkg {reference}"), "cut.xpkg is not a whole package"),
             (format!("printed.yaml {reference}"), "printed.yaml is not a whole package"),
             (

@@ -140,7 +140,11 @@ fn upload(
             .header(CONTENT_LENGTH, blob.size);
         http.send(request, &url, SendBody::from_reader(&mut Counted(archive.blob(blob)?, &advance)))
     })?;
-    if response.status().is_success() { Ok(()) } else { Err(session.failure(response)) }
+    if response.status().is_success() {
+        return Ok(());
+    }
+    ensure!(archive.is_intact(blob)?, "the package's file is damaged; build or copy it again");
+    Err(session.failure(response))
 }
 
 fn put_manifest(session: &mut Session<'_>, url: &Url, image: &Image) -> Result<()> {
