@@ -100,11 +100,11 @@ fn under_crossplanes_terms_it_serves_kinds_as_their_crds_come_and_go() {
                 plane.apply(&manifest).await
             })
             .await?;
-            key.wait("to be taken up", |key| key["metadata"]["finalizers"].is_array()).await?;
+            key.wait("to be taken up", |key| key["status"]["conditions"].is_array()).await?;
             let waited = installed.elapsed();
-            println!("a late CRD was served after {waited:?}");
-            assert!(waited < Duration::from_secs(5));
+            assert!(waited < Duration::from_secs(5), "{waited:?}");
             key.settled().await?;
+            println!("a late CRD: served after {waited:?}, Ready after {:?}", installed.elapsed());
             assert!(pod.get(8080, "/metrics").await?.contains(gauge));
             assert_eq!(watches(&plane, "tls.jetbridge.io", "privatekeys").await?, 1);
 
