@@ -83,6 +83,8 @@ impl OciRegistry {
         )?;
         let mut command = tokio::process::Command::new(Tools::oci_registry()?);
         command.arg("serve").arg(path.join("registry.yaml")).env_clear();
+        // Version 3 would send traces.
+        command.env("OTEL_TRACES_EXPORTER", "none");
         let process = Process::start(command, &path.join("registry.log")).await?;
         eventually("the registry", async || Ok(tokio::net::TcpStream::connect(&host).await?))
             .await
