@@ -30,7 +30,7 @@ pub use self::{
     schema_file::read_schema,
     starter::starter_definition,
     text::read_text,
-    yaml::to_string as to_yaml,
+    yaml::to_readable_string as to_yaml,
 };
 use self::{crd::Crd, output::MARK};
 

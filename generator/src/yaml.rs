@@ -5,14 +5,44 @@
 
 use serde_json::Value as Json;
 
+/// Writes a string value, given the indentation of any further lines.
+type Text = fn(&mut String, &str, usize);
+
 pub fn to_string(value: &Json) -> String {
     let mut out = String::new();
-    write(&mut out, value, 0, true);
+    write(&mut out, value, 0, true, |out, text, _| string(out, text));
     out
 }
 
+/// For files that people edit: scripts and JSON documents go without escapes.
+pub fn to_readable_string(value: &Json) -> String {
+    let mut out = String::new();
+    write(&mut out, value, 0, true, readable);
+    out
+}
+
+fn readable(out: &mut String, text: &str, indent: usize) {
+    let is_safe =
+        text.chars().all(|c| c == '\n' || c == ' ' || c.is_ascii_graphic() || c.is_alphanumeric());
+    let body = text.strip_suffix('\n').unwrap_or(text);
+    let is_block =
+        body.contains('\n') && body.trim() == body && body.lines().all(|line| !line.ends_with(' '));
+    if is_safe && is_block {
+        out.push_str(if body == text { "|-" } else { "|" });
+        for line in body.lines() {
+            out.push('\n');
+            out.extend(std::iter::repeat_n(' ', if line.is_empty() { 0 } else { indent + 2 }));
+            out.push_str(line);
+        }
+    } else if is_safe && text.contains('"') && !text.contains('\n') {
+        out.push_str(&format!("'{}'", text.replace('\'', "''")));
+    } else {
+        string(out, text);
+    }
+}
+
 /// `placed` says that the first line's indentation is already written.
-fn write(out: &mut String, value: &Json, indent: usize, mut placed: bool) {
+fn write(out: &mut String, value: &Json, indent: usize, mut placed: bool, text: Text) {
     let mut start_line = |out: &mut String| {
         if !std::mem::take(&mut placed) {
             out.extend(std::iter::repeat_n(' ', indent));
@@ -26,15 +56,15 @@ fn write(out: &mut String, value: &Json, indent: usize, mut placed: bool) {
                 match value {
                     Json::Object(inner) if !inner.is_empty() => {
                         out.push_str(":\n");
-                        write(out, value, indent + 2, false);
+                        write(out, value, indent + 2, false, text);
                     }
                     Json::Array(items) if !items.is_empty() => {
                         out.push_str(":\n");
-                        write(out, value, indent, false);
+                        write(out, value, indent, false, text);
                     }
                     _ => {
                         out.push_str(": ");
-                        write(out, value, indent, true);
+                        write(out, value, indent, true, text);
                     }
                 }
             }
@@ -43,11 +73,11 @@ fn write(out: &mut String, value: &Json, indent: usize, mut placed: bool) {
             for item in items {
                 start_line(out);
                 out.push_str("- ");
-                write(out, item, indent + 2, true);
+                write(out, item, indent + 2, true, text);
             }
         }
-        Json::String(text) => {
-            string(out, text);
+        Json::String(value) => {
+            text(out, value, indent);
             out.push('\n');
         }
         other => {
@@ -105,12 +135,20 @@ mod tests {
             "x ",
             "*",
             "it's",
+            "\"it's\"",
+            "a\n\n  # b: c\n---\n",
+            "a\nb",
+            " a\nb",
+            "a\nb\n\n",
+            "a \nb",
             "a\n\tb",
             "é\u{85}\u{2028}\u{7f}",
         ];
         let entries: serde_json::Map<_, _> =
             texts.iter().map(|text| (text.to_string(), json!(text))).collect();
         let value = json!({"map": entries, "list": [texts, [], {}, {"a": [1.5, true, null], "b": {"c": {}}}]});
-        assert_eq!(serde_saphyr::from_str::<Json>(&to_string(&value)).unwrap(), value);
+        for yaml in [to_string(&value), to_readable_string(&value)] {
+            assert_eq!(serde_saphyr::from_str::<Json>(&yaml).unwrap(), value);
+        }
     }
 }

@@ -44,6 +44,9 @@ pub struct Import {
     /// Write namespaced resources, in this namespace [default: cluster-scoped ones]
     #[arg(long, short, value_name = "NS", value_parser = kubernetes_name)]
     namespace: Option<String>,
+    /// Goes before each name, to keep accounts or states apart
+    #[arg(long, value_name = "TEXT", value_parser = name_prefix)]
+    name_prefix: Option<String>,
     /// Connect by the ProviderConfig in this file, with its Secret [default: your own credentials]
     #[arg(long, value_name = "FILE")]
     provider_config: Vec<PathBuf>,
@@ -63,6 +66,10 @@ fn kubernetes_name(text: &str) -> Result<String> {
         "expected a Kubernetes name: lower-case letters, digits and dashes"
     );
     Ok(text.to_owned())
+}
+
+fn name_prefix(text: &str) -> Result<String> {
+    Ok(kubernetes_name(text.trim_end_matches('-'))? + "-")
 }
 
 impl Import {
@@ -106,6 +113,7 @@ impl Import {
             tags: self.tag.iter().map(tag).collect(),
             namespace: self.namespace.clone(),
             config_name: self.provider_config_name.clone(),
+            name_prefix: self.name_prefix.clone().unwrap_or_default(),
             full: self.full,
             out: self.out.clone(),
             is_narrowed: self.survey.is_narrowed(),

@@ -55,6 +55,12 @@ pub struct Record {
     /// A replacement that was approved and begun.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) approved_plan: Option<String>,
+    /// The resource's generation then. A later spec is not covered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) approved_generation: Option<i64>,
+    /// The external names of the latest objects that were replaced. A manifest may still give one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) replaced_names: Vec<String>,
     /// Goes into plan IDs, so that no approval counts twice.
     #[serde(default)]
     pub(crate) plans_applied: u64,

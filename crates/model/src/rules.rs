@@ -116,6 +116,9 @@ pub struct LifecycleRules {
     pub tags: Option<String>,
     /// Top-level arguments that only steer a delete, such as `force_destroy`.
     pub deletion_arguments: BTreeSet<String>,
+    /// Fields with the text, or with `*` the prefix, by which all together mark an object as the cloud's own.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub cloud_owned: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -121,7 +121,14 @@ impl Soak {
             subjects.len(),
             subjects.iter().filter(|subject| subject.is_deleted).count()
         );
-        println!("changes: {}", subjects.iter().map(|subject| subject.revision).sum::<usize>());
+        let changes = |replacing: bool| {
+            subjects
+                .iter()
+                .filter(|subject| subject.kind.is_replaced_by_a_change() == replacing)
+                .map(|subject| subject.revision)
+                .sum::<usize>()
+        };
+        println!("changes: {} in place, {} by replacement", changes(false), changes(true));
         println!(
             "adopted after a kill: {}, of which by token: {}",
             adoptions.lines().count(),
@@ -218,7 +225,11 @@ async fn count(cloud: &Account, subjects: &[Subject]) -> Result<Tally> {
     }
     let held: BTreeMap<String, Vec<Json>> = inventory(cloud).await?;
     for subject in waiting {
-        match held.get(&subject.name).and_then(|objects| objects.first()) {
+        let current = subject.object.external_name().await.unwrap_or_default();
+        let is_new = |object: &&Json| {
+            !subject.kind.is_replaced_by_a_change() || object[subject.kind.id] != current
+        };
+        match held.get(&subject.name).and_then(|objects| objects.iter().find(is_new)) {
             Some(object) => {
                 ensure!(
                     !subject.kind.is_traceable,

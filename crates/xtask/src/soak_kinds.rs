@@ -10,7 +10,7 @@ pub struct SoakKind {
     pub type_name: &'static str,
     /// Group, version and kind.
     api: [&'static str; 3],
-    /// With `NAME` and `REVISION` to fill in.
+    /// With `NAME`, `REVISION` and its `NUMBER` to fill in.
     for_provider: &'static str,
     /// The SDK's service and operation, and the list in its answer.
     listing: [&'static str; 3],
@@ -26,7 +26,7 @@ pub static KINDS: [SoakKind; 8] = [
     SoakKind {
         type_name: "aws_vpc",
         api: ["ec2", "v1beta1", "VPC"],
-        for_provider: r#"{"region": "us-east-1", "cidrBlock": "10.1.0.0/16", "tags": {"Name": "NAME", "revision": "REVISION"}}"#,
+        for_provider: r#"{"region": "us-east-1", "cidrBlock": "10.NUMBER.0.0/16", "tags": {"Name": "NAME", "revision": "REVISION"}}"#,
         listing: ["ec2", "describe_vpcs", "Vpcs"],
         id: "VpcId",
         is_traceable: true,
@@ -96,9 +96,19 @@ fn marker(revision: usize) -> String {
 impl SoakKind {
     pub fn manifest(&self, name: &str, revision: usize) -> Json {
         let [group, version, kind] = self.api;
-        let spec = self.for_provider.replace("NAME", name).replace("REVISION", &marker(revision));
+        let spec = self
+            .for_provider
+            .replace("NAME", name)
+            .replace("NUMBER", &revision.to_string())
+            .replace("REVISION", &marker(revision));
         let spec: Json = serde_json::from_str(&spec).unwrap_or_default();
-        json!({"apiVersion": format!("{group}.aws.upbound.io/{version}"), "kind": kind, "metadata": {"name": name}, "spec": {"forProvider": spec}})
+        let order = if name.ends_with(['0', '4']) { "CreateFirst" } else { "DeleteFirst" };
+        let metadata = json!({"name": name, "annotations": {"jetbridge.io/replacement": order}});
+        json!({"apiVersion": format!("{group}.aws.upbound.io/{version}"), "kind": kind, "metadata": metadata, "spec": {"forProvider": spec}})
+    }
+
+    pub fn is_replaced_by_a_change(&self) -> bool {
+        self.for_provider.contains("NUMBER")
     }
 
     /// The listings of buckets and log groups show nothing that changes.

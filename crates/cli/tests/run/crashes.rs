@@ -82,7 +82,7 @@ fn a_plugin_that_hangs_in_an_apply_is_replaced() {
 #[test]
 fn an_approved_replacement_happens_once_though_each_half_is_cut_off() {
     run(async {
-        let generated = Stack::generate("aws-ecr", "aws_ecr_lifecycle_policy");
+        let generated = Stack::generate("aws-ecr", "aws_ecr_{lifecycle_policy,repository}");
         let mut stack = Stack::start(&generated, &[]).await?;
         let user = stack.user().await?;
         let repository = json!({"repositoryName": "images"});
@@ -127,6 +127,32 @@ fn an_approved_replacement_happens_once_though_each_half_is_cut_off() {
             user.cloud.writes(),
             ["PutLifecyclePolicy", "DeleteLifecyclePolicy", "PutLifecyclePolicy"]
         );
+
+        // The same where the successor has another ID.
+        let moving = user
+            .manifest("ecr/v1beta2/Repository", "r", json!({}))
+            .annotated("jetbridge.io/replacement", "DeleteFirst");
+        let moving = stack.plane.apply(&moving).await?;
+        moving.settled().await?;
+        for action in ["DeleteRepository", "CreateRepository"] {
+            user.cloud.proxy.inject(
+                &user.cloud.access_key,
+                action,
+                1,
+                Fault::HoldReply(released.clone()),
+            );
+        }
+        let is_in = async |region| {
+            let named = json!({"repositoryNames": [moving.name]});
+            user.cloud.in_region(region).json("ecr", "DescribeRepositories", named).await.is_ok()
+        };
+        moving.edit(json!({"region": "eu-west-1"})).await?;
+        eventually("the delete", async || holds(!is_in("us-east-1").await)).await?;
+        stack.restart().await?;
+        eventually("the create", async || holds(is_in("eu-west-1").await)).await?;
+        stack.restart().await?;
+        moving.settled().await?;
+        assert_eq!(user.cloud.count("CreateRepository"), 2);
         Ok(())
     });
 }

@@ -16,12 +16,12 @@ use tokio::process::Command;
 use crate::world::*;
 
 const TYPES: &str = "aws_{vpc,subnet,security_group,vpc_security_group_ingress_rule,route_table,s3_bucket,s3_object,secretsmanager_secret,\
-    iam_role,iam_policy,iam_role_policy,cloudwatch_log_group,sns_topic,ssm_parameter,ecr_repository,kms_key,dynamodb_table,db_subnet_group,vpn_gateway}";
+    iam_role,iam_policy,iam_role_policy,cloudwatch_log_group,sns_topic,ssm_parameter,ecr_repository,kms_key,dynamodb_table,db_subnet_group,vpn_gateway,cloudwatch_event_rule,route}";
 static GENERATED: LazyLock<PathBuf> = LazyLock::new(|| Stack::generate("aws-import", TYPES));
 
 const AWKWARD: [&str; 9] = [
     "say \"hi\" it's",
-    "two\nlines\n",
+    "two\n  lines\n",
     "日本語 עברית 🙂",
     "yes",
     "0123",
@@ -201,7 +201,7 @@ fn an_account_is_observed_and_then_taken_over_with_no_write() {
 
         said(&mut with_cluster(&["--full"]))
             .await?
-            .says(&format!("Wrote {} manifests.", observed.len()));
+            .says(&format!("Wrote {} manifests, 18 left to the cloud", observed.len()));
         take_over(out.path());
         assert!(files(out.path()).values().all(|text| !text.contains("marker")));
         let taken = apply(plane, out.path()).await?;
@@ -241,7 +241,7 @@ fn an_account_is_observed_and_then_taken_over_with_no_write() {
         let before = files(out.path());
         said(&mut with_cluster(&["--tag", "Name=yes"]))
             .await?
-            .says("Wrote 0 manifests, 2 in the cluster already.");
+            .says("Wrote 0 manifests, 2 in the cluster already, ");
         assert_eq!(files(out.path()), before);
         Ok(())
     });
@@ -270,7 +270,7 @@ fn a_failure_stops_nothing_else_and_a_rerun_keeps_names_and_edits() {
         said(&mut import(&cloud, &arguments))
             .await?
             .says("Failed (1):\n  listing aws_secretsmanager_secret in us-east-1: ")
-            .says("Wrote 2 manifests, 1 failed.");
+            .says("Wrote 2 manifests, ");
 
         // The name that a run on its own would give.
         let alone = said(&mut import(&cloud, &[&format!("aws_vpc={first}")]))
@@ -293,8 +293,8 @@ fn a_failure_stops_nothing_else_and_a_rerun_keeps_names_and_edits() {
             .await?;
         said(&mut import(&cloud, &arguments))
             .await?
-            .says("renamed.yaml")
-            .says("Wrote 1 manifests, 1 kept.");
+            .says("renamed.yaml: it was edited")
+            .says("Wrote 1 manifests, ");
         assert_eq!(files(out.path()), expected);
         Ok(())
     });
@@ -359,6 +359,64 @@ fn ids_and_identities_are_imported_under_a_provider_config_file() {
     });
 }
 
+#[test]
+fn a_rerun_neither_doubles_an_object_nor_overwrites_another_accounts_or_a_fuller_file() {
+    run(async {
+        let (clouds, out) =
+            ([moto().await?.new_account(), moto().await?.new_account()], tempfile::tempdir()?);
+        let into = async |cloud: &Account, more: &[&str]| {
+            said(
+                import(cloud, &["aws_cloudwatch_event_rule=nightly", "--out"])
+                    .arg(out.path())
+                    .args(more),
+            )
+            .await
+        };
+        for cloud in &clouds {
+            cloud.sdk([("events", "put_rule", json!({"Name": "nightly", "ScheduleExpression": "rate(1 day)", "Description": cloud.id}))]).await?;
+            into(cloud, &["--full"]).await?.says("Wrote 1 manifests.");
+        }
+        let written = files(out.path());
+        assert!(
+            clouds.iter().all(|cloud| written
+                .values()
+                .any(|text| text.contains(&format!("description: \"{}\"", cloud.id)))),
+            "{written:?}"
+        );
+        into(&clouds[0], &[]).await?.says("it holds the full spec");
+        into(&clouds[0], &["--full", "-n", "team"]).await?.says("another scope");
+        assert_eq!(files(out.path()), written);
+        take_over(out.path());
+        into(&clouds[1], &["--full", "--provider-config-name", "other"])
+            .await?
+            .says("Wrote 0 manifests, 1 kept.");
+
+        let group = &clouds[0]
+            .sdk([("ec2", "create_security_group", json!({"GroupName": "g", "Description": "g"}))])
+            .await?[0]["GroupId"];
+        let ping = json!([{"IpProtocol": "icmp", "FromPort": 0, "ToPort": 0, "IpRanges": [{"CidrIp": "10.0.0.0/8"}]}]);
+        let rules = clouds[0]
+            .sdk([(
+                "ec2",
+                "authorize_security_group_ingress",
+                json!({"GroupId": group, "IpPermissions": ping}),
+            )])
+            .await?;
+        let rule = format!(
+            "aws_vpc_security_group_ingress_rule={}",
+            rules[0]["SecurityGroupRules"][0]["SecurityGroupRuleId"].as_str().unwrap()
+        );
+        let rule = said(&mut import(&clouds[0], &[&rule, "--full", "--name-prefix", "prod"]))
+            .await?
+            .says("Wrote 1")
+            .parsed()
+            .remove(0);
+        assert_eq!(rule["spec"]["forProvider"]["fromPort"], 0);
+        assert!(rule["metadata"]["name"].as_str().unwrap().starts_with("prod-sgr-"));
+        Ok(())
+    });
+}
+
 const ROOT: &str = r#"
 variable "hushed" {
   default   = "marker"
@@ -370,7 +428,7 @@ resource "aws_secretsmanager_secret" "app" {
   count                   = 2
   name                    = "app-${count.index}"
   recovery_window_in_days = 7
-  tags                    = { template = "$${x}" }
+  tags                    = { template = "$${x}", token = var.hushed }
 }
 resource "aws_iam_role" "noted" {
   name               = "noted"
@@ -403,6 +461,8 @@ fn a_state_that_opentofu_wrote_is_taken_over_with_no_write() {
         tofu.write("net/main.tf", MODULE)?;
         tofu.run(&["get"]).await?;
         tofu.run(&["apply", "-auto-approve"]).await?;
+        let rotated = json!({"SecretId": "app-1", "Tags": [{"Key": "token", "Value": "marker-2"}]});
+        user.cloud.json("secretsmanager", "TagResource", rotated).await?;
         tofu.write("shown.json", &tofu.run(&["show", "-json"]).await?)?;
         let (writes, out) = (user.cloud.writes(), tofu.folder().join("out"));
         let from = async |arguments: &[&str]| {
@@ -448,6 +508,13 @@ fn a_state_that_opentofu_wrote_is_taken_over_with_no_write() {
             json!({"name": "app-1", "recoveryWindowInDays": 7, "region": "us-east-1", "tags": {"template": "${x}"}})
         );
         assert_eq!(spec("net-db")["subnetIdRefs"].as_array().unwrap().len(), 2);
+        for name in ["app-0", "app-1"] {
+            let file = out.join(format!("aws_secretsmanager_secret.{name}.yaml"));
+            assert!(std::fs::read_to_string(&file)?.contains(
+                "# Taking over would change spec.forProvider.tags[token]: \"(sensitive)\" -> null"
+            ));
+            std::fs::remove_file(file)?;
+        }
         take_over(&out);
         apply(&stack.plane, &out).await?;
         assert_eq!(user.cloud.writes(), writes);
@@ -490,7 +557,7 @@ fn azure_networks_are_listed_and_refer_to_their_group() {
         let said =
             said(command.env("ARM_METADATA_HOSTNAME", &azure.host).env("ARM_USE_CLI", "false"))
                 .await?
-                .says("Wrote 2 manifests.");
+                .says("Wrote 2 manifests, 1 left out by --region");
         let [group, network] = &said.parsed()[..] else { panic!("{}", said.manifests) };
         assert_eq!(network["metadata"]["annotations"][EXTERNAL_NAME], "hub");
         assert_eq!(

@@ -124,6 +124,7 @@ fn a_mistake_exits_with_1_and_names_the_field() {
                 with("ipv4IpamPoolIdRef", json!({"name": "none"})),
                 "spec.forProvider.ipv4IpamPoolIdRef: waiting for",
             ),
+            (json!({"forProvider": {}}), "spec.forProvider.region: is required"),
             (
                 json!({"forProvider": {}, "managementPolicy": "ObserveOnly"}),
                 "spec.managementPolicy: is not a field",
@@ -134,7 +135,7 @@ fn a_mistake_exits_with_1_and_names_the_field() {
             ),
             (
                 with("cidrBlock", "10.1.0.0/16".into()),
-                "1 to create, 0 to update, 0 to replace, 0 to delete; 0 unchanged, 5 failed",
+                "1 to create, 0 to update, 0 to replace, 0 to delete; 0 unchanged, 6 failed",
             ),
         ];
         let input: String = mistakes
@@ -148,6 +149,9 @@ fn a_mistake_exits_with_1_and_names_the_field() {
             "{}",
             said.out
         );
+        let misspelt =
+            stream(&[&vpc("v", with("cidrBlock", "10.1.0.0/16".into()))]).replace("VPC", "Vpc");
+        assert_eq!(plan(&cloud, None, &["-f", "-"], &misspelt).await?.code, 1);
         for arguments in [&["--no-such-flag"][..], &["-f", "missing.yaml"], &["-f", "-"]] {
             assert_eq!(plan(&cloud, None, arguments, "").await?.code, 1, "{arguments:?}");
         }

@@ -178,6 +178,19 @@ impl Pass<'_> {
         }
     }
 
+    /// The object at the ID that the spec gives now, whatever the status and the stored state say.
+    pub(super) fn look_up_desired(&mut self, desired: &Desired) -> Flow<Option<Instance>> {
+        let seed = desired.initial.clone().without_unknowns();
+        let Ok(Some(id)) = self.attempt(|pass| pass.id_to_try(&seed, &Value::Null, desired))?
+        else {
+            return Ok(None);
+        };
+        Ok(match self.look_up(&id, seed)? {
+            Lookup::Found(found) => Some(found),
+            Lookup::Absent | Lookup::Inconclusive(_) => None,
+        })
+    }
+
     /// A listing may leave out what an import sets, so an object with an ID is looked up afresh.
     pub(super) fn read_listed(&mut self, listed: &Instance) -> Flow<Option<Instance>> {
         let Some(id) = listed.state.get("id").to_text() else { return self.read(listed) };

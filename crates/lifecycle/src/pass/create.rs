@@ -19,6 +19,8 @@ use super::{
 };
 use crate::{Action, Next, annotation, record::Create, status::whole_seconds};
 
+const MAX_REPLACED_NAMES: usize = 10;
+
 pub(super) struct Creation<'a> {
     config: Value,
     planned: &'a Planned,
@@ -35,7 +37,12 @@ impl<'a> Pass<'a> {
         self.stage = Stage::Create;
         self.condition("Ready", "False", "Creating", "");
         let creation = self.plan_creation(desired)?;
-        let waits = self.record.approved_plan.is_none() && self.all_changes_wait()?;
+        let is_approved = self.record.approved_plan.is_some()
+            && self
+                .record
+                .approved_generation
+                .is_none_or(|then| then == self.resource.generation());
+        let waits = !is_approved && self.all_changes_wait()?;
         if waits || self.previewing {
             let id = self.show_creation(&creation, desired)?;
             if waits && !self.is_approved(&id) {
@@ -142,7 +149,7 @@ impl<'a> Pass<'a> {
         if made.exists() {
             // Partial state is kept too: the next pass finishes the object in place.
             self.keep(made)?;
-            self.rename(self.name_of(made));
+            self.name_successor(made);
             (self.record.approved_plan, self.record.needs_fill) = (None, false);
             self.record.plans_applied += 1;
             self.note_converged(&desired.enforced, creation.write_only.clone());
@@ -163,6 +170,20 @@ impl<'a> Pass<'a> {
         self.show_applied(&made.state)
     }
 
+    /// Gives the resource the name of a new object, and remembers that of one that it replaces.
+    pub(super) fn name_successor(&mut self, made: &Instance) {
+        let name = self.name_of(made);
+        let replaces = self.record.approved_plan.is_some() || self.record.deposed.is_some();
+        let names = &mut self.record.replaced_names;
+        names.extend(self.record.external_name.clone().filter(|_| replaces));
+        names.retain(|old| *old != name);
+        // The first stays: it is the one that a manifest was written with.
+        if names.len() > MAX_REPLACED_NAMES {
+            names.remove(1);
+        }
+        self.rename(name);
+    }
+
     fn last_outcome(&self) -> Option<Timestamp> {
         self.resource
             .time(annotation::CREATE_SUCCEEDED)
@@ -180,7 +201,7 @@ impl<'a> Pass<'a> {
 
     /// Its object has turned up, so it counts as applied, and its approval as spent.
     pub(super) fn note_lost_create(&mut self) {
-        self.end_create(true, true, None);
+        self.end_create(true, self.create_is_unfinished(), None);
         self.record.approved_plan = None;
         self.record.plans_applied += 1;
     }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Clouds can deny for this long that a new object exists.
-const CONSISTENCY_GRACE: SignedDuration = SignedDuration::from_secs(30);
+pub(super) const CONSISTENCY_GRACE: SignedDuration = SignedDuration::from_secs(30);
 
 impl Pass<'_> {
     pub(super) fn region_of(&self, object: &Value) -> Option<String> {
@@ -54,10 +54,7 @@ impl Pass<'_> {
             Some(stored) => self.restore(&stored).and_then(|current| self.read(&current))?,
             None => self.adopt(desired)?,
         };
-        let observed = match observed {
-            None => self.recover(desired)?,
-            found => found,
-        };
+        let observed = self.recover(observed, desired)?;
         let Some(observed) = observed else {
             return self.confirm_absence(had_state, &there, &here).map(|()| None);
         };
@@ -109,7 +106,9 @@ impl Pass<'_> {
             Some(_) => there.account == here.account,
             None => there.provider_config == here.provider_config,
         };
-        if !same_account || here.region.is_some() && there.region != here.region {
+        // We deleted it ourselves, or had found it absent before a create that failed.
+        let is_known_gone = self.record.approved_plan.is_some() || self.create_made_nothing();
+        if !same_account || !is_known_gone && here.region.is_some() && there.region != here.region {
             return moved(there, here);
         }
 

@@ -6,7 +6,7 @@ use jetbridge_value::Instance;
 use serde_json::Value as Json;
 
 use super::{Flow, Pass, ask::answer};
-use crate::{Answer, Effect, Next, Record, annotation, record::Stored};
+use crate::{Answer, Effect, Event, Next, Record, annotation, record::Stored};
 
 impl Pass<'_> {
     pub(super) fn fetch_record(&mut self) -> Flow<Option<Record>> {
@@ -19,6 +19,12 @@ impl Pass<'_> {
     pub(super) fn owns(&self, record: &Record) -> bool {
         record.uid == self.resource.uid()
             || record.external_name.is_some() && record.external_name == self.external_name()
+            || self.names_replaced_object(record)
+    }
+
+    /// As when a manifest with an external name is applied again after a replacement.
+    fn names_replaced_object(&self, record: &Record) -> bool {
+        record.replaced_names.iter().any(|name| self.resource.external_name() == Some(name))
     }
 
     /// The annotation, or else the name that a kind with a chosen name defaults to.
@@ -31,7 +37,17 @@ impl Pass<'_> {
     pub(super) fn load_record(&mut self) -> Flow<Option<Next>> {
         let Some(record) = self.fetch_record()? else { return Ok(None) };
         let annotated = self.resource.external_name().map(str::to_owned);
+        let is_outdated =
+            self.names_replaced_object(&record) && annotated != record.superseded_name;
+        if is_outdated {
+            let message = format!(
+                "The external name was set back to that of a replaced object. Change it to {} in the manifest",
+                record.external_name.as_deref().unwrap_or_default()
+            );
+            self.events.push(Event { warning: true, reason: "OutdatedExternalName", message });
+        }
         let renamed = annotated.is_some()
+            && !is_outdated
             && annotated != record.external_name
             && annotated != record.superseded_name;
         if !self.owns(&record) || renamed && record.object.is_some() {

@@ -1,10 +1,10 @@
-//! Finding the object of a create whose result was lost, by the token in its tags.
+//! Finding the object of a create whose result was lost, by its name or the token in its tags.
 
 use jetbridge_value::{Instance, Path};
 use sha2::{Digest, Sha256};
 
-use super::{Flow, Pass, desired::Desired, fail, tags::TOKEN};
-use crate::{Answer, Effect, Fault, annotation};
+use super::{Flow, Pass, desired::Desired, fail, observe::CONSISTENCY_GRACE, tags::TOKEN};
+use crate::{Answer, Effect, Fault, annotation, record::Create};
 
 impl Pass<'_> {
     /// For a create whose object could not be found by its name.
@@ -13,23 +13,83 @@ impl Pass<'_> {
             && self.kind.rules.lifecycle.tags.is_some()
             && (self.cloud_assigns_name() || self.kind.rules.external_name.unverified);
         let random = Sha256::new().chain_update(TOKEN).chain_update(self.known.entropy).finalize();
-        is_wanted.then(|| hex::encode(&random[..16]))
+        // A retry keeps the token, so that a twin from a try before it can be told.
+        is_wanted
+            .then(|| self.open_token().map_or_else(|| hex::encode(&random[..16]), str::to_owned))
     }
 
     /// The token of the latest create, if that may have made an object of which we never heard.
     /// A person who has looked in the cloud removes the annotation, and so ends the search.
     pub(super) fn open_token(&self) -> Option<&str> {
-        let create = self.record.create.as_ref()?;
-        let is_pending = self.resource.time(annotation::CREATE_PENDING) == Some(create.started);
-        create.token.as_deref().filter(|_| is_pending && !create.succeeded && !create.partial)
+        self.record.create.as_ref()?.token.as_deref().filter(|_| self.create_made_nothing())
     }
 
-    pub(super) fn recover(&mut self, desired: &Desired) -> Flow<Option<Instance>> {
-        let (Some(token), Some(tags), Some(Ok(arguments))) = (
-            self.open_token().map(str::to_owned),
-            &self.kind.rules.lifecycle.tags,
-            self.kind.list_arguments(&desired.initial),
-        ) else {
+    /// Also while its result is not known.
+    pub(super) fn create_made_nothing(&self) -> bool {
+        let is_pending = |create: &&Create| {
+            self.resource.time(annotation::CREATE_PENDING) == Some(create.started)
+        };
+        self.record
+            .create
+            .as_ref()
+            .filter(is_pending)
+            .is_some_and(|create| !create.succeeded && !create.partial)
+    }
+
+    /// The object of a lost create, if there is one, and else what was `observed`.
+    pub(super) fn recover(
+        &mut self,
+        observed: Option<Instance>,
+        desired: &Desired,
+    ) -> Flow<Option<Instance>> {
+        let had_state = self.record.object.is_some();
+        // After a failed attempt to create first, the old object is back in its place.
+        let may_have_successor =
+            had_state && !self.create_is_unfinished() && self.record.deposed.is_none();
+        if !self.create_made_nothing() || observed.is_some() && !may_have_successor {
+            return Ok(observed);
+        }
+        let mut found =
+            self.search(observed.is_none(), desired)?.map(|found| (found, "carries the token"));
+        if found.is_none() && observed.is_none() && had_state && !self.cloud_assigns_name() {
+            found = self.look_up_desired(desired)?.map(|found| (found, "has the name"));
+        }
+        let Some((found, proof)) = found else {
+            let is_settled = |create: &&mut Create| {
+                create.ended.is_some_and(|ended| self.now.duration_since(ended) > CONSISTENCY_GRACE)
+            };
+            if let Some(create) = self.record.create.as_mut().filter(is_settled)
+                && observed.is_some()
+            {
+                create.token = None;
+            }
+            return Ok(observed);
+        };
+        if observed.is_some() {
+            self.record.deposed = self.record.object.take();
+        }
+        let name = self.name_of(&found);
+        self.event(
+            "AdoptedExternalResource",
+            format!("Adopted {name}, which {proof} of a create whose result was lost"),
+        );
+        self.name_successor(&found);
+        self.record.needs_fill = true;
+        self.note_lost_create();
+        Ok(Some(found))
+    }
+
+    /// Where no other object stands in the record (`alone`), its region is that of the create.
+    fn search(&mut self, alone: bool, desired: &Desired) -> Flow<Option<Instance>> {
+        let (rules, mut beside) = (&self.kind.rules.lifecycle, desired.initial.clone());
+        if let Some((rule, region)) =
+            rules.region.as_ref().zip(self.record.location.region.as_deref().filter(|_| alone))
+        {
+            beside.insert(&rule.argument, region.into());
+        }
+        let (Some(token), Some(tags), Some(Ok(arguments))) =
+            (self.open_token().map(str::to_owned), &rules.tags, self.kind.list_arguments(&beside))
+        else {
             return Ok(None);
         };
         let (path, value) = (Path::of(tags).join(TOKEN), token.as_str().into());
@@ -44,27 +104,17 @@ impl Pass<'_> {
             Err(fault) => return Err(self.halt(fault)),
             Ok(_) => return Ok(None),
         };
-        let found = match &listed[..] {
-            [] => return Ok(None),
-            [only] => self.read_listed(only)?,
+        match &listed[..] {
+            [] => Ok(None),
+            [only] => self.read_listed(only),
             several => {
                 let names: Vec<String> = several.iter().map(|one| self.name_of(one)).collect();
-                return fail(format!(
+                fail(format!(
                     "the cloud made several objects for one create: {}. Delete all but one of them there",
                     names.join(", ")
-                ));
+                ))
             }
-        };
-        let Some(found) = found else { return Ok(None) };
-        let name = self.name_of(&found);
-        self.event(
-            "AdoptedExternalResource",
-            format!("Adopted {name}, which carries the token of a create whose result was lost"),
-        );
-        self.rename(name);
-        self.record.needs_fill = true;
-        self.note_lost_create();
-        Ok(Some(found))
+        }
     }
 
     /// Stops the resource. `searched` continues the first sentence.

@@ -13,7 +13,9 @@ use super::{
     ask::answer,
     desired::{FOR_PROVIDER, INIT_PROVIDER},
 };
-use crate::{Answer, Effect, Resource, Target, TargetQuery, Writer, record::Resolved};
+use crate::{
+    Answer, Effect, Resource, Target, TargetQuery, Writer, policy::Policies, record::Resolved,
+};
 
 fn has_policy(pointer: &Json, name: &str, value: &str) -> bool {
     pointer["policy"][name] == value
@@ -181,7 +183,10 @@ impl Pass<'_> {
 
     /// A preview need not wait for a target that is yet to be created.
     fn value_of(&self, reference: &Reference, target: &Resource) -> Result<Json, String> {
-        let is_to_come = self.previewing && target.status()["plan"]["action"] == "Create";
+        let is_to_come = self.previewing
+            && target.status()["plan"]["action"] == "Create"
+            && Policies::of(target, true)
+                .is_ok_and(|policies| policies.is_some_and(|may| may.create));
         reference_value(reference, target)
             .or_else(|problem| if is_to_come { Ok(manifest::unknown()) } else { Err(problem) })
     }

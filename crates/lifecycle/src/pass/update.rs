@@ -143,18 +143,21 @@ impl<'a> Pass<'a> {
         // Nothing is destroyed unless its successor can be planned.
         let creation = self.plan_creation(desired)?;
         self.admit()?;
-        self.record.repeat = Some(repeat);
         self.event("ReplacingExternalResource", format!("Replacing the object under plan {id}"));
         if order == Replacement::CreateFirst {
             self.record.deposed = self.record.object.take();
         } else {
             // After a crash from here on, the old object reads as absent and the new one is created.
             self.record.approved_plan = Some(id);
+            self.record.approved_generation = Some(self.resource.generation());
             self.save()?;
             self.condition("Ready", "False", "Creating", "The object is being replaced");
             self.destroy(observed, desired)?;
         }
         self.stage = Stage::Create;
-        self.create(&creation, desired)
+        let next = self.create(&creation, desired)?;
+        // Only what succeeded can be a loop. A failure must keep showing its own error.
+        self.record.repeat = Some(repeat);
+        self.save().map(|()| next)
     }
 }

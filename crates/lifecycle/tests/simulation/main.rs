@@ -4,12 +4,13 @@
 mod envelope;
 mod world;
 
-use jetbridge_lifecycle::annotation;
+use jetbridge_lifecycle::{Effect, annotation};
 use jetbridge_value::Value;
 use serde_json::{Value as Json, json};
 use world::{Mishap, World, kind, tagged_kind};
 
-const MISHAPS: [Mishap; 4] = [Mishap::Crash, Mishap::Error, Mishap::LostAnswer, Mishap::Partial];
+const MISHAPS: [Mishap; 5] =
+    [Mishap::Crash, Mishap::Error, Mishap::LostAnswer, Mishap::Partial, Mishap::Denied];
 const POLICIES: [&str; 15] = [
     "*", "", "O", "OD", "OU", "OL", "OUL", "OC", "OCD", "OCL", "OCDL", "OCU", "OCUD", "OCUL",
     "OCUDL",
@@ -53,6 +54,11 @@ impl Case {
             .into_iter()
             .flat_map(case)
             .filter(|case| case.trace != Trace::Token || case.allows('C'))
+    }
+
+    /// Without a trace, nothing can tell that a denied create made an object.
+    fn mishaps(&self) -> &'static [Mishap] {
+        &MISHAPS[..MISHAPS.len() - usize::from(self.trace == Trace::Nothing || !self.allows('C'))]
     }
 
     fn allows(&self, letter: char) -> bool {
@@ -181,7 +187,7 @@ impl Case {
 
     /// One mishap, at each effect of the whole life in turn.
     fn with_each_mishap(&self) -> Result<(), String> {
-        for mishap in MISHAPS {
+        for &mishap in self.mishaps() {
             for at in 0.. {
                 let mut count = 0;
                 let mut strike = |_: &_| (count += 1, (count == at + 1).then_some(mishap)).1;
@@ -208,7 +214,7 @@ fn storms_of_mishaps_and_stale_reads_double_and_lose_nothing() {
         let mut storm = |world: &mut World| {
             for _ in 0..6 {
                 let staleness = if random.u8(..3) == 0 { random.usize(..6) } else { 0 };
-                world.pass(staleness, &mut |_| MISHAPS.get(random.usize(..30)).copied());
+                world.pass(staleness, &mut |_| case.mishaps().get(random.usize(..30)).copied());
             }
         };
         case.live(&mut storm).unwrap_or_else(|fault| panic!("{case:?}, seed {seed}: {fault}"));
@@ -266,4 +272,44 @@ fn the_token_is_never_the_one_tag_too_many() {
     let held = world.cloud["id-1"].get("tags");
     assert_eq!((held.entries().count(), world.applies), (10, 1));
     assert!(!held.get("jetbridge-create-token").is_null());
+}
+
+#[test]
+fn a_manifest_that_still_names_the_replaced_object_does_not_cost_its_successor() {
+    for replacement in ["DeleteFirst", "CreateFirst"] {
+        let mut world =
+            Case { policies: "*", trace: Trace::Token, replacement, forget_intent: false }.world();
+        world.pass(0, &mut |_| None);
+        for _ in 0..4 {
+            world.patch(&json!({"metadata": {"annotations": {annotation::EXTERNAL_NAME: "id-1"}}, "spec": {"forProvider": {"zone": "b"}}}));
+            world.pass(0, &mut |_| None);
+        }
+        assert_eq!(Vec::from_iter(world.cloud.keys()), [world.resource().external_name().unwrap()]);
+        assert_eq!(world.applies, 3);
+    }
+}
+
+#[test]
+fn a_failing_replacement_keeps_showing_its_error_and_its_approval_covers_no_later_spec() {
+    let mut world =
+        Case { policies: "*", trace: Trace::Name, replacement: "OnApproval", forget_intent: false }
+            .world();
+    world.pass(0, &mut |_| None);
+    world.patch(&json!({"metadata": {"annotations": {annotation::APPROVAL: "All"}}, "spec": {"forProvider": {"zone": "b"}}}));
+    world.pass(0, &mut |_| None);
+    world.patch(&json!({"metadata": {"annotations": {annotation::APPROVED_PLAN: world.resource().status()["plan"]["id"]}}}));
+    for _ in 0..5 {
+        world
+            .pass(0, &mut |effect| matches!(effect, Effect::Apply { .. }).then_some(Mishap::Error));
+        assert!(world.resource().status().to_string().contains("update failed: refused\""));
+    }
+    world.pass(0, &mut |effect| {
+        matches!(effect, Effect::Apply { prior, .. } if prior.is_null()).then_some(Mishap::Error)
+    });
+    world.patch(&json!({"spec": {"forProvider": {"size": "9"}}}));
+    world.pass(0, &mut |_| None);
+    assert!(
+        world.cloud.is_empty()
+            && world.resource().status().to_string().contains("waits for approval")
+    );
 }

@@ -21,6 +21,8 @@ pub enum Mishap {
     LostAnswer,
     /// An apply makes the object, and reports an error with it.
     Partial,
+    /// A create makes the object, and reports only an error.
+    Denied,
 }
 
 pub struct World {
@@ -144,6 +146,10 @@ impl World {
             });
             let outcome = match (mishap, effect) {
                 (Some(Mishap::Error), Effect::Apply { prior, .. }) => Ok(self.applied(prior, true)),
+                (Some(Mishap::Denied), Effect::Apply { prior, planned, .. }) if prior.is_null() => {
+                    self.apply(prior, planned, false);
+                    Ok(self.applied(Value::Null, true))
+                }
                 (Some(Mishap::Error), _) => Err(Fault::Failed("an error".into())),
                 (_, effect) => self.perform(effect, &mut seen, mishap == Some(Mishap::Partial)),
             };

@@ -160,6 +160,11 @@ fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, scope: &mut Sco
         Some(None) => rules.tags = None,
         None => {}
     }
+    for (field, pattern) in entry.cloud_owned.iter().flat_map(|table| &table.0) {
+        rules
+            .cloud_owned
+            .extend(scope.one(field, Need::Field).map(|path| (path, pattern.value.clone())));
+    }
     rules.deletion_arguments.extend(scope.paths(&entry.deletion_arguments, Need::TopArgument));
 }
 

@@ -122,6 +122,7 @@ pub struct LifecycleEntry {
     #[serde(deserialize_with = "present")]
     pub tags: Option<Option<Text>>,
     pub deletion_arguments: Vec<Text>,
+    pub cloud_owned: Option<Table<Text>>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -348,6 +348,10 @@ fields:
 lifecycle:
   aws_ebs_volume:
     deletionArguments: [final_snapshot]
+  aws_route:
+    cloudOwned: {gateway_id: local}
+  aws_route_table_association:
+    cloudOwned: {gateway_id: "", subnet_id: ""}
   aws_spot_fleet_request:
     deletionArguments: [terminate_instances_on_delete]
   aws_volume_attachment:

@@ -81,3 +81,7 @@ connection:
   aws_iam_access_key:
     username: "{id}"
     password: "{secret}"
+
+lifecycle:
+  aws_iam_role:
+    cloudOwned: {path: "/aws-service-role/*"}

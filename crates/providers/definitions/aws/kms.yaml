@@ -24,5 +24,7 @@ references:
     primary_key_arn: aws_kms_key.arn
 
 lifecycle:
+  aws_kms_alias:
+    cloudOwned: {name: "alias/aws/*"}
   aws_kms_grant:
     deletionArguments: [retire_on_delete]

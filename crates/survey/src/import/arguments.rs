@@ -27,10 +27,9 @@ impl Import<'_> {
         object: &Instance,
     ) -> Value {
         let says_nothing = |field: &Field, value: &Value| {
-            let is_blank = |object: &Value| object.entries().all(|(_, value)| value.is_null());
-            let is_blank_block = field.nested().is_some()
-                && is_blank(value)
-                && value.elements().iter().all(is_blank);
+            let is_bare = |object: &Value| object.entries().all(|(_, value)| value.is_null());
+            let is_blank_block =
+                field.nested().is_some() && is_bare(value) && value.elements().iter().all(is_bare);
             !field.is_argument()
                 || !field.required && (value.is_zero() || is_blank_block || field.deprecated)
         };
@@ -64,6 +63,11 @@ impl Import<'_> {
         }
         draft.config
     }
+}
+
+/// Unlike `0` and `false`, these never differ from an absent value.
+fn is_blank(value: &Value) -> bool {
+    value.is_empty() || value.as_str() == Some("")
 }
 
 /// By the spec or by the external name.
@@ -140,9 +144,7 @@ impl Draft<'_> {
     async fn restore_what_matters(&mut self) {
         let (block, state) = (self.kind.block(), &self.object.state);
         let whole = block.rebuild(state, &|field, value| {
-            if field.is_argument()
-                && (field.required || !value.is_empty() && value.as_str() != Some(""))
-            {
+            if field.is_argument() && (field.required || !is_blank(&value)) {
                 value
             } else {
                 Value::Null
@@ -154,7 +156,7 @@ impl Draft<'_> {
             for change in diff(block, state, &planned) {
                 let Some((path, field)) = field_at(block, &change.path) else { continue };
                 let is_felt = !(change.before.is_null()
-                    || change.before.is_zero() && change.after.is_zero()
+                    || is_blank(&change.before) && is_blank(&change.after)
                     || matches!(change.after, Value::Unknown(_)));
                 if is_felt
                     && field.is_argument()

@@ -7,9 +7,11 @@ use jetbridge_value::Instance;
 use serde_json::{Value as Json, json};
 
 use super::{Import, Summary, folder, naming::Member, references::Targets};
-use crate::driver::Subject;
+use crate::{driver::Subject, plan::check_required};
 
 const POLICY: &str = "  managementPolicies:\n  - Observe\n";
+/// Free text in which people put passwords, though no schema says so.
+const SCRIPTS: [&str; 3] = ["userData", "userDataBase64", "environment"];
 const MAX_COMMENT: usize = 400;
 
 struct Composed {
@@ -34,10 +36,11 @@ fn withhold(json: &mut Json, texts: &[String], at: &str, removed: &mut Vec<Strin
     match json {
         Json::Object(fields) => fields.retain(|name, field| {
             let at = format!("{at}.{name}");
+            let was_empty = *field == json!({});
             withhold(field, texts, &at, removed);
             let goes = holds_any(field, texts);
             removed.extend(goes.then_some(at));
-            !goes
+            !goes && (was_empty || *field != json!({}))
         }),
         Json::Array(items) => items
             .iter_mut()
@@ -82,7 +85,8 @@ impl Composed {
 impl Import<'_> {
     pub(super) async fn compose_all(&self, members: &[Member], summary: &mut Summary) {
         let targets = Targets::new(members);
-        let due: Vec<&Member> = members.iter().filter(|member| member.is_written).collect();
+        let mut due: Vec<&Member> = members.iter().filter(|member| member.is_written).collect();
+        due.sort_by_key(|member| (&member.object.found.kind.type_name, &member.name));
         self.progress
             .stage(if self.request.full { "Planning the takeover" } else { "Writing" }, due.len());
         let compose = async |member: &&Member| match self.request.full {
@@ -94,11 +98,15 @@ impl Import<'_> {
             let found = &member.object.found;
             let Some(composed) = summary.sift([(found.label(), composed)]).pop() else { continue };
             let text = composed.to_text(&found.secrets());
-            match member.file.as_ref().map(|file| (file, folder::write(file, &text))) {
+            match member
+                .file
+                .as_ref()
+                .map(|file| (file, folder::write(file, self.request.full, found.account(), &text)))
+            {
                 None => summary.manifests += &format!("---\n{text}"),
                 Some((_, Ok(true))) => {}
                 Some((file, Ok(false))) => {
-                    summary.kept.push(file.display().to_string());
+                    summary.kept.push(format!("{}: it was edited", file.display()));
                     continue;
                 }
                 Some((_, Err(error))) => {
@@ -192,6 +200,11 @@ impl Import<'_> {
                 .map(|field| format!("{field} is left out: the state marks it as sensitive.")),
         );
 
+        let scripts = SCRIPTS.iter().filter(|name| !for_provider[name].is_null());
+        comments.extend(scripts.map(|name| {
+            format!("spec.forProvider.{name} may hold secrets; read it before you commit this.")
+        }));
+
         // What locates the object keeps its value, so that it never hangs on another resource.
         for pointer in targets
             .link(member, &mut for_provider)
@@ -206,7 +219,7 @@ impl Import<'_> {
             .filter(|id| found.is_listed || found.imported_by.as_ref() == Some(id))
             .map(|id| (id, object));
         let warnings = self.takeover(member, &manifest, known, targets).await;
-        let needs_care = !warnings.is_empty();
+        let needs_care = !warnings.is_empty() || !withheld.is_empty();
         comments.extend(warnings);
         Ok(Composed { manifest, comments, needs_care })
     }
@@ -221,6 +234,9 @@ impl Import<'_> {
     ) -> Vec<String> {
         let mut managed = manifest.clone();
         managed["spec"]["managementPolicies"] = json!(["*"]);
+        if let Err(problem) = check_required(&member.object.found.kind, &managed["spec"]) {
+            return vec![format!("Taking over would fail: {problem}")];
+        }
         let subject =
             Subject { known, ..Subject::new(member.object.found.kind.clone(), managed.into()) };
         let Preview { plan, error, .. } =

@@ -6,7 +6,7 @@ use jetbridge_lifecycle::Resource;
 use jetbridge_model::Scope;
 use serde_json::json;
 
-use super::{Import, locate::Located};
+use super::{Import, folder::Stamp, locate::Located};
 use crate::access::explain;
 
 pub(super) struct Existing {
@@ -15,12 +15,9 @@ pub(super) struct Existing {
     pub place: Place,
 }
 
-#[derive(PartialEq)]
 pub(super) enum Place {
     Cluster,
-    /// As an import wrote it.
-    OwnFile(PathBuf),
-    EditedFile(PathBuf),
+    File(PathBuf, Option<Stamp>),
 }
 
 impl Existing {
@@ -32,7 +29,7 @@ impl Existing {
     }
 
     /// Given that one of its handles fits.
-    pub fn stands_for(&self, object: &Located, config_name: &str) -> bool {
+    pub fn stands_for(&self, object: &Located) -> bool {
         let (spec, shown) =
             (&self.resource.spec()["forProvider"], &self.resource.status()["atProvider"]);
         let mut identifiers = object.identifiers.as_object().into_iter().flatten();
@@ -42,22 +39,16 @@ impl Existing {
                 .find(|given| !given.is_null())
                 .is_none_or(|given| given == value)
         });
-        // Another account may hold an object of the same name.
-        let is_in_account =
-            match (shown["arn"].as_str(), object.found.object.state.get("arn").as_str()) {
-                (Some(theirs), Some(ours)) => theirs == ours,
-                _ if shown["id"]
-                    .as_str()
-                    .is_some_and(|id| Some(id) != self.resource.external_name()) =>
-                {
-                    shown["id"]
-                        .as_str()
-                        .zip(object.found.id())
-                        .is_none_or(|(theirs, ours)| theirs.eq_ignore_ascii_case(&ours))
-                }
-                _ => self.place == Place::Cluster || self.resource.config_ref().name == config_name,
-            };
-        is_there && is_in_account
+        // Another account may hold an object of the same name. In doubt it is the same: two resources
+        // for one object are the greater harm.
+        let is_same = match &self.place {
+            Place::Cluster => object.found.is_shown_in(shown),
+            Place::File(_, stamp) => {
+                let theirs = stamp.as_ref().and_then(|stamp| stamp.account.as_deref());
+                theirs.zip(object.found.account()).map(|(theirs, ours)| theirs == ours)
+            }
+        };
+        is_there && is_same != Some(false)
     }
 
     pub fn only_observes(&self) -> bool {

@@ -15,27 +15,44 @@ use super::{
 };
 use crate::documents;
 
-fn stamp(body: &str) -> String {
-    let digest = hex::encode(&Sha256::digest(body)[..6]);
-    format!("# Written by jetbridge import ({digest}). A rerun keeps this file once it is edited.")
+const OPENING: &str = "# Written by jetbridge import";
+
+/// What a file's first line says.
+#[derive(Clone)]
+pub(super) struct Stamp {
+    pub is_full: bool,
+    pub account: Option<String>,
+    pub is_edited: bool,
 }
 
-/// Git may have changed the line ends.
-fn is_unedited(file: &Path) -> bool {
-    let text = read_text(file).unwrap_or_default().replace("\r\n", "\n");
-    text.split_once('\n').is_some_and(|(first, body)| first == stamp(body))
+fn first_line(is_full: bool, account: Option<&str>, body: &str) -> String {
+    let full = if is_full { " --full" } else { "" };
+    let account = account.map(|account| format!(" from account {account}")).unwrap_or_default();
+    let digest = hex::encode(&Sha256::digest(body)[..6]);
+    format!("{OPENING}{full}{account} ({digest}). A rerun keeps any edit.")
+}
+
+fn stamp_of(file: &Path) -> Option<Stamp> {
+    // Git may have changed the line ends.
+    let text = read_text(file).ok()?.replace("\r\n", "\n");
+    let (first, body) = text.split_once('\n')?;
+    let rest = first.strip_prefix(OPENING)?;
+    let is_full = rest.starts_with(" --full");
+    let account = rest.split_once(" from account ").and_then(|(_, rest)| rest.split(' ').next());
+    let is_edited = first != first_line(is_full, account, body);
+    Some(Stamp { is_full, account: account.map(str::to_owned), is_edited })
 }
 
 /// Returns false if an edited file is in the way.
-pub(super) fn write(file: &Path, body: &str) -> Result<bool> {
-    if file.exists() && !is_unedited(file) {
+pub(super) fn write(file: &Path, is_full: bool, account: Option<&str>, body: &str) -> Result<bool> {
+    if file.exists() && stamp_of(file).is_none_or(|stamp| stamp.is_edited) {
         return Ok(false);
     }
     let write = || {
         let folder = file.parent().unwrap_or(Path::new("."));
         let readable = std::os::unix::fs::PermissionsExt::from_mode(0o666);
         let mut draft = tempfile::Builder::new().permissions(readable).tempfile_in(folder)?;
-        write!(draft, "{}\n{body}", stamp(body))?;
+        write!(draft, "{}\n{body}", first_line(is_full, account, body))?;
         draft.persist(file)?;
         anyhow::Ok(true)
     };
@@ -55,14 +72,14 @@ impl Import<'_> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot use --out {}", folder.display()))?;
         for file in documents::manifest_files(folder, true)? {
-            let place = if is_unedited(&file) { Place::OwnFile } else { Place::EditedFile };
+            let stamp = stamp_of(&file);
             // Other files may lie there too.
             for document in documents::read_file(&file).unwrap_or_default() {
                 if let Some((entry, _)) = self.survey.kind_of(&document.json) {
                     existing.push(Existing {
                         type_name: entry.type_name.clone(),
                         resource: document.json.into(),
-                        place: place(file.clone()),
+                        place: Place::File(file.clone(), stamp.clone()),
                     });
                 }
             }

@@ -92,11 +92,17 @@ impl Import<'_> {
         let results =
             self.survey.each(all, self.progress, async |wanted| self.read_id(wanted).await).await;
         let labels = all.iter().map(|wanted| format!("{} {}", wanted.type_name, wanted.id));
-        summary.sift(labels.zip(results)).into_iter().flatten().collect()
+        let each = labels.zip(results).flat_map(|(label, result)| {
+            result
+                .unwrap_or_else(|problem| vec![Err(problem)])
+                .into_iter()
+                .map(move |one| (label.clone(), one))
+        });
+        summary.sift(each)
     }
 
     /// In every region that has it, unless it names one.
-    async fn read_id(&self, wanted: &Wanted) -> Result<Vec<Found>, String> {
+    async fn read_id(&self, wanted: &Wanted) -> Result<Vec<Result<Found, String>>, String> {
         let entries = self.survey.setup.bundle.entries();
         let Some(entry) = entries.iter().find(|entry| entry.type_name == wanted.type_name) else {
             let near =
@@ -118,17 +124,16 @@ impl Import<'_> {
         let regions =
             own_region.map_or_else(|| self.regions_of(&kind), |region| vec![Some(region)]);
 
-        let (mut found, mut problem) = (Vec::new(), None);
+        // An ARN says where it is, and the plugin refuses it anywhere else.
+        let in_id = regions.iter().flatten().find(|region| id.contains(&format!(":{region}:")));
+        let regions = in_id.map_or_else(|| regions.clone(), |region| vec![Some(*region)]);
+        let mut found = Vec::new();
         for region in &regions {
-            match self.read_in(&kind, id, identity.clone(), *region).await {
-                Ok(object) => found.extend(object),
-                Err(error) => problem = Some(error),
-            }
+            found.extend(self.read_in(&kind, id, identity.clone(), *region).await.transpose());
         }
         let places: Vec<&str> = regions.into_iter().flatten().collect();
-        match problem {
-            _ if !found.is_empty() => Ok(found),
-            Some(problem) => Err(problem),
+        match found.first() {
+            Some(_) => Ok(found),
             None if places.is_empty() => Err("it does not exist; check the ID".into()),
             None => Err(format!(
                 "it does not exist in {}; check the ID and --region",

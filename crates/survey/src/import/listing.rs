@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use anyhow::{Result, ensure};
 use jetbridge_lifecycle::{Fault, reference_value};
 use jetbridge_model::{Kind, Reference};
-use jetbridge_value::{Instance, Value};
+use jetbridge_value::{Instance, Path, Value};
 
 use super::{Found, Import, Summary, TAGS, references, region_argument};
 use crate::access::explain;
@@ -47,6 +47,15 @@ fn parent(kind: &Kind) -> Option<(&str, &Reference)> {
     // A listing may say `role_name` where the resource says `role`.
     let bare = || references.get(argument.strip_suffix("_name")?);
     Some((argument, references.get(argument).or_else(bare)?))
+}
+
+fn is_cloud_owned(found: &Found) -> bool {
+    let matches = |(field, pattern): (&String, &String)| {
+        let text = found.object.state.at(&Path::parse(field)).to_text().unwrap_or_default();
+        pattern.strip_suffix('*').map_or(text == *pattern, |prefix| text.starts_with(prefix))
+    };
+    let marks = &found.kind.rules.lifecycle.cloud_owned;
+    !marks.is_empty() && marks.iter().all(matches)
 }
 
 impl Import<'_> {
@@ -96,7 +105,10 @@ impl Import<'_> {
                 .each(&listings, self.progress, async |listing| self.run(listing).await)
                 .await;
             for (listing, (objects, problems)) in listings.iter().zip(results) {
-                found.extend(objects);
+                let (theirs, ours): (Vec<Found>, Vec<Found>) =
+                    objects.into_iter().partition(is_cloud_owned);
+                summary.cloud_owned += theirs.len();
+                found.extend(ours);
                 summary
                     .failures
                     .extend(problems.into_iter().map(|problem| (listing.label(), problem)));

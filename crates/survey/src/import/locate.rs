@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use jetbridge_lifecycle::{Resource, annotation};
+use jetbridge_lifecycle::annotation;
 use jetbridge_model::manifest::{Section, to_json};
 use jetbridge_value::{Path, Value};
 use serde_json::{Value as Json, json};
@@ -133,7 +133,9 @@ impl Import<'_> {
                 ..Subject::new(kind.clone(), manifest.into())
             };
             match self.survey.find_object(subject).await {
-                Ok((resource, import_id)) if is_same(found, &resource) => {
+                Ok((resource, import_id))
+                    if found.is_shown_in(&resource.status()["atProvider"]) != Some(false) =>
+                {
                     return Ok(Proof {
                         external_name: external_name.clone(),
                         identifiers: identifiers.clone(),
@@ -173,10 +175,4 @@ impl Import<'_> {
         }
         manifest
     }
-}
-
-/// Some clouds spell one ID in several cases.
-fn is_same(found: &Found, observed: &Resource) -> bool {
-    let seen = observed.status()["atProvider"]["id"].as_str();
-    found.id().zip(seen).is_none_or(|(id, seen)| id.eq_ignore_ascii_case(seen))
 }

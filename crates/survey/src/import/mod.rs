@@ -21,7 +21,7 @@ use std::{collections::HashSet, path::PathBuf, sync::Arc};
 use anyhow::Result;
 use jetbridge_controller::Session;
 use jetbridge_lifecycle::{Answer, ConfigRef, Effect, Fault, Resource};
-use jetbridge_model::{Facts, Kind, Scope, manifest};
+use jetbridge_model::{ACCOUNT, Facts, Kind, Scope, manifest};
 use jetbridge_value::{Instance, Value};
 use serde_json::{Value as Json, json};
 
@@ -43,6 +43,7 @@ pub struct Request {
     pub namespace: Option<String>,
     /// Of the ProviderConfig that the manifests name.
     pub config_name: Option<String>,
+    pub name_prefix: String,
     pub full: bool,
     /// `None` leaves the manifests in the summary.
     pub out: Option<PathBuf>,
@@ -101,6 +102,21 @@ impl Found {
         self.object.state.get("id").to_text().filter(|id| is_open && !id.is_empty())
     }
 
+    fn account(&self) -> Option<&str> {
+        self.facts.get(ACCOUNT).map(String::as_str)
+    }
+
+    /// Whether a status describes this object, if that can be told.
+    fn is_shown_in(&self, at_provider: &Json) -> Option<bool> {
+        // One object may have several IDs, and some clouds spell one ID in several cases.
+        let by_arn = at_provider["arn"]
+            .as_str()
+            .zip(self.object.state.get("arn").as_str())
+            .filter(|(theirs, _)| !theirs.is_empty());
+        let by_id = || Some(at_provider["id"].as_str()?.eq_ignore_ascii_case(&self.id()?));
+        by_arn.map(|(theirs, ours)| theirs == ours).or_else(by_id)
+    }
+
     fn secrets(&self) -> Vec<String> {
         let own = manifest::secret_values(self.kind.block(), &self.object.state);
         own.into_iter().map(|(_, _, text)| text).chain(self.withheld.clone()).collect()
@@ -150,9 +166,9 @@ impl Survey {
             found = import.list(&mut summary).await?;
         }
         found.extend(import.read_states(&mut summary).await);
-        found.retain(|found| import.is_in_regions(found));
+        summary.filtered += found.extract_if(.., |found| !import.is_in_regions(found)).count();
         found.extend(import.read_ids(&mut summary).await);
-        found.retain(|found| import.has_tags(found));
+        summary.filtered += found.extract_if(.., |found| !import.has_tags(found)).count();
 
         let mut located = import.locate_all(found, &mut summary).await;
         let mut seen = HashSet::new();

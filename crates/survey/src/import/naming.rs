@@ -1,4 +1,4 @@
-//! Resource names. Each follows from its object alone, so that separate imports agree and do not collide.
+//! Resource names. Each follows from its object or its address alone, so that separate imports agree.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -91,6 +91,20 @@ fn natural_name(object: &Located) -> String {
 }
 
 impl Import<'_> {
+    fn reason_to_leave(&self, other: &Existing, is_here: bool) -> Option<&'static str> {
+        match &other.place {
+            // `--full` is the step from observing to managing, so what is only observed is written again.
+            Place::Cluster if self.request.full && other.only_observes() && is_here => None,
+            Place::Cluster => Some("it is in the cluster"),
+            Place::File(_, None) => Some("it was not written by an import"),
+            Place::File(_, Some(stamp)) if stamp.is_edited => Some("it was edited"),
+            Place::File(..) if !is_here => Some("it is for another scope or namespace"),
+            Place::File(_, Some(stamp)) => {
+                (stamp.is_full && !self.request.full).then_some("it holds the full spec")
+            }
+        }
+    }
+
     /// An object that has a resource already keeps that one's name.
     pub(super) fn name_all(
         &self,
@@ -102,7 +116,7 @@ impl Import<'_> {
             |other: &Existing| other.resource.namespace() == self.request.namespace.as_deref();
         let mut taken: HashSet<(String, String)> = existing
             .iter()
-            .filter(|other| is_here(other) || other.place != Place::Cluster)
+            .filter(|other| is_here(other) || !matches!(other.place, Place::Cluster))
             .map(|other| (other.type_name.clone(), other.resource.name().to_owned()))
             .collect();
         let mut by_handle: HashMap<(&str, &str), Vec<&Existing>> = HashMap::new();
@@ -111,8 +125,6 @@ impl Import<'_> {
                 by_handle.entry((&other.type_name, handle)).or_default().push(other)
             });
         }
-        let config = self.config_ref();
-        let config_name = config["name"].as_str().unwrap_or("default");
 
         let mut members = Vec::new();
         for object in objects {
@@ -121,20 +133,15 @@ impl Import<'_> {
                 [Some(object.external_name.as_str()), id.as_deref()].into_iter().flatten();
             let candidates =
                 handles.filter_map(|handle| by_handle.get(&(type_name.as_str(), handle))).flatten();
-            let same: Vec<&Existing> = candidates
-                .copied()
-                .filter(|other| other.stands_for(&object, config_name))
-                .collect();
-            // `--full` is the step from observing to managing, so what is only observed is written again.
-            let stays = same.iter().find(|other| match other.place {
-                Place::Cluster => !(self.request.full && other.only_observes() && is_here(other)),
-                Place::EditedFile(_) => true,
-                Place::OwnFile(_) => false,
-            });
-            if let Some(other) = stays {
+            let same: Vec<&Existing> =
+                candidates.copied().filter(|other| other.stands_for(&object)).collect();
+            let stays = same
+                .iter()
+                .find_map(|other| Some((other, self.reason_to_leave(other, is_here(other))?)));
+            if let Some((other, why)) = stays {
                 match &other.place {
-                    Place::EditedFile(file) => summary.kept.push(file.display().to_string()),
-                    _ => summary.in_cluster += 1,
+                    Place::File(file, _) => summary.kept.push(format!("{}: {why}", file.display())),
+                    Place::Cluster => summary.in_cluster += 1,
                 }
                 members.extend(is_here(other).then(|| Member {
                     object,
@@ -146,14 +153,20 @@ impl Import<'_> {
             }
             let name =
                 same.first().map(|other| other.resource.name().to_owned()).unwrap_or_else(|| {
-                    let mut name = natural_name(&object);
+                    let mut name = format!("{}{}", self.request.name_prefix, natural_name(&object));
+                    if name.len() > MAX_NAME {
+                        name = with_hash(&name, &name);
+                    }
                     while !taken.insert((type_name.clone(), name.clone())) {
-                        name = with_hash(&name, &format!("{name} {config_name} {}", object.key()));
+                        name = with_hash(
+                            &name,
+                            &format!("{name} {:?} {}", object.found.account(), object.key()),
+                        );
                     }
                     name
                 });
             let own_file = same.iter().find_map(|other| {
-                if let Place::OwnFile(file) = &other.place { Some(file.clone()) } else { None }
+                if let Place::File(file, _) = &other.place { Some(file.clone()) } else { None }
             });
             let file = own_file
                 .or_else(|| Some(folder::file_for(self.request.out.as_ref()?, &type_name, &name)));

@@ -1,12 +1,15 @@
 //! Objects from a Terraform or OpenTofu state file, or from `show -json`.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use anyhow::{Context, Result, anyhow, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use jetbridge_lifecycle::Effect;
-use jetbridge_model::manifest::secret_values;
-use jetbridge_value::Instance;
+use jetbridge_model::{
+    Entry, Form, Kind,
+    manifest::{Reader, Source, secret_values},
+};
+use jetbridge_value::{Instance, Value};
 use serde::Deserialize;
 use serde_json::{Value as Json, value::RawValue};
 
@@ -27,7 +30,8 @@ struct Stated {
     /// As text, so that numbers stay exact.
     attributes: String,
     private: Vec<u8>,
-    sensitive: Vec<String>,
+    /// In the shape of the attributes, with `true` at all that is sensitive.
+    marks: Json,
 }
 
 #[derive(Deserialize)]
@@ -144,10 +148,9 @@ fn from_state(state: State) -> Vec<Stated> {
             let key = instance.index_key.map(|key| format!("[{key}]")).unwrap_or_default();
             let attributes =
                 instance.attributes.map_or_else(String::new, |raw| raw.get().to_owned());
-            let (values, mut sensitive) =
-                (serde_json::from_str(&attributes).unwrap_or_default(), Vec::new());
+            let mut marks = Json::Null;
             for path in instance.sensitive_attributes.as_array().into_iter().flatten() {
-                collect_marked(follow(&values, path), &Json::Bool(true), &mut sensitive);
+                mark(&mut marks, path.as_array().map_or(&[], Vec::as_slice));
             }
             stated.push(Stated {
                 address: format!("{module}{data}{type_name}.{name}{key}"),
@@ -159,41 +162,40 @@ fn from_state(state: State) -> Vec<Stated> {
                     .private
                     .and_then(|text| BASE64_STANDARD.decode(text).ok())
                     .unwrap_or_default(),
-                sensitive,
+                marks,
             });
         }
     }
     stated
 }
 
-/// A step that cannot be followed, as into a set, stands for all that lies below.
-fn follow<'a>(mut value: &'a Json, path: &Json) -> &'a Json {
-    for step in path.as_array().into_iter().flatten() {
-        let next = match step["value"].get("value").unwrap_or(&step["value"]) {
-            Json::String(name) => value.get(name),
-            other => other.as_u64().and_then(|index| value.get(usize::try_from(index).ok()?)),
-        };
-        match next {
-            Some(next) => value = next,
-            None => break,
+fn mark(marks: &mut Json, path: &[Json]) {
+    let Some((step, rest)) = path.split_first() else { return *marks = true.into() };
+    match (step["value"].get("value").unwrap_or(&step["value"]), &mut *marks) {
+        (Json::String(name), Json::Null | Json::Object(_)) => mark(&mut marks[name], rest),
+        (Json::Number(_), Json::Null | Json::Array(_)) => {
+            let mut element = Json::Null;
+            mark(&mut element, rest);
+            *marks = marks.as_array().into_iter().flatten().cloned().chain([element]).collect();
         }
+        // A step that cannot be followed, as into a set, stands for all that lies below.
+        _ => *marks = true.into(),
     }
-    value
 }
 
-/// `marks` has the shape of `value`, with `true` for all that is sensitive.
-fn collect_marked(value: &Json, marks: &Json, found: &mut Vec<String>) {
-    let all = *marks == true;
-    match value {
-        Json::String(text) if all && !text.is_empty() => found.push(text.clone()),
-        Json::Array(items) => items.iter().enumerate().for_each(|(at, item)| {
-            collect_marked(item, if all { marks } else { &marks[at] }, found)
-        }),
-        Json::Object(fields) => fields.iter().for_each(|(name, field)| {
-            collect_marked(field, if all { marks } else { &marks[name] }, found)
-        }),
-        _ => {}
-    }
+/// The marked text in `value`. Elements may have moved, so a mark on one holds for all.
+fn marked(value: &Value, marks: &Json) -> Vec<String> {
+    let (value, all) = (value.concrete(), *marks == true);
+    let own = value.as_str().filter(|text| all && !text.is_empty()).map(str::to_owned);
+    let fields = value
+        .entries()
+        .flat_map(|(name, field)| marked(field, if all { marks } else { &marks[name] }));
+    let each = marks.as_array().map_or(std::slice::from_ref(marks), Vec::as_slice);
+    let elements = value
+        .elements()
+        .iter()
+        .flat_map(|element| each.iter().flat_map(|marks| marked(element, marks)));
+    own.into_iter().chain(fields).chain(elements).collect()
 }
 
 fn from_shown(shown: Shown) -> serde_json::Result<Vec<Stated>> {
@@ -206,12 +208,6 @@ fn from_shown(shown: Shown) -> serde_json::Result<Vec<Stated>> {
         modules.extend(module.child_modules);
         for resource in module.resources {
             let attributes = resource.values.map_or_else(String::new, |raw| raw.get().to_owned());
-            let mut sensitive = Vec::new();
-            collect_marked(
-                &serde_json::from_str(&attributes).unwrap_or_default(),
-                &resource.sensitive_values,
-                &mut sensitive,
-            );
             stated.push(Stated {
                 excluded: exclusion(&resource.mode, resource.deposed_key.is_some()),
                 address: resource.address,
@@ -219,7 +215,7 @@ fn from_shown(shown: Shown) -> serde_json::Result<Vec<Stated>> {
                 schema_version: resource.schema_version,
                 attributes,
                 private: Vec::new(),
-                sensitive,
+                marks: resource.sensitive_values,
             });
         }
     }
@@ -251,18 +247,14 @@ impl Import<'_> {
             return Vec::new();
         }
         self.progress.stage("Reading the state's objects", ours.len());
-        let read = async |(stated, entry): &(&Stated, &jetbridge_model::Entry)| {
+        let read = async |(stated, entry): &(&Stated, &Entry)| {
             self.read_stated(stated, &entry.kind().map_err(|error| error.to_string())?).await
         };
         let results = self.survey.each(&ours, self.progress, read).await;
         summary.sift(ours.iter().map(|(stated, _)| stated.address.clone()).zip(results))
     }
 
-    async fn read_stated(
-        &self,
-        stated: &Stated,
-        kind: &std::sync::Arc<jetbridge_model::Kind>,
-    ) -> Result<Found, String> {
+    async fn read_stated(&self, stated: &Stated, kind: &Arc<Kind>) -> Result<Found, String> {
         if stated.schema_version > kind.schema.version {
             return Err("a newer plugin wrote its state; give that one as --plugin".into());
         }
@@ -284,23 +276,18 @@ impl Import<'_> {
             let session = self.connect(region).await?;
             let upgrade =
                 Effect::Upgrade { version: stated.schema_version, json: stated.attributes.clone() };
-            let mut state = self.fetch(&session, kind, upgrade, &stated.sensitive).await?.state;
+            let loose = Reader(Source::Plain).form(&Form::Any, &attributes, "").unwrap_or_default();
+            let sensitive = marked(&loose, &stated.marks);
+            let mut state = self.fetch(&session, kind, upgrade, &sensitive).await?.state;
             region_argument(kind).into_iter().for_each(|name| state.insert(name, region.into()));
             let secrets: Vec<String> =
                 secret_values(kind.block(), &state).into_iter().map(|(_, _, text)| text).collect();
             let read = Effect::Read(Instance { private: stated.private.clone(), ..state.into() });
-            match self
-                .fetch(&session, kind, read, &[&secrets[..], &stated.sensitive].concat())
-                .await
-            {
+            match self.fetch(&session, kind, read, &[&secrets[..], &sensitive].concat()).await {
                 Ok(object) if object.exists() => {
                     // The schema's own secrets are left out by field. By value, a password `admin` would take the user along.
-                    let withheld = stated
-                        .sensitive
-                        .iter()
-                        .filter(|text| !secrets.contains(text))
-                        .cloned()
-                        .collect();
+                    let withheld =
+                        marked(&kind.block().without_secrets(&object.state), &stated.marks);
                     return Ok(Found {
                         address: Some(stated.address.clone()),
                         withheld,

@@ -9,7 +9,9 @@ pub struct Summary {
     /// How many of each type.
     pub(super) written: BTreeMap<String, usize>,
     pub(super) in_cluster: usize,
-    /// Edited files.
+    pub(super) cloud_owned: usize,
+    pub(super) filtered: usize,
+    /// Files, each with the reason.
     pub(super) kept: Vec<String>,
     pub(super) need_care: Vec<String>,
     /// Addresses in state files, by the reason.
@@ -81,7 +83,7 @@ impl std::fmt::Display for Summary {
             f.write_str(&section(&format!("Passed over, {why}"), addresses.clone()))?;
         }
         f.write_str(&self.unlistable_text())?;
-        f.write_str(&section("Kept, since they were edited", self.kept.clone()))?;
+        f.write_str(&section("Kept as they are", self.kept.clone()))?;
         f.write_str(&section(
             "Not ready to be taken over; see the comments in their manifests",
             self.need_care.clone(),
@@ -93,6 +95,8 @@ impl std::fmt::Display for Summary {
         write!(f, "Wrote {} manifests", self.written.values().sum::<usize>())?;
         for (count, what) in [
             (self.in_cluster, "in the cluster already"),
+            (self.filtered, "left out by --region or --tag"),
+            (self.cloud_owned, "left to the cloud, which owns them"),
             (self.kept.len(), "kept"),
             (self.failures.len(), "failed"),
         ] {

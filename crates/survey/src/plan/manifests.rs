@@ -30,6 +30,18 @@ pub(super) struct Manifest {
 }
 
 impl Survey {
+    /// A kind that was left out on purpose does not.
+    fn resembles_kind(&self, group: &str, kind: &str, scope: Scope) -> bool {
+        let bundle = &self.setup.bundle;
+        let mut in_group = bundle
+            .entries()
+            .iter()
+            .filter(|entry| bundle.provider.group(&entry.names, scope) == group);
+        in_group.any(|entry| {
+            strsim::osa_distance(&entry.names.kind.to_lowercase(), &kind.to_lowercase()) <= 1
+        })
+    }
+
     /// Also counts the documents that are passed over, by kind.
     pub(super) fn sort_documents(
         &self,
@@ -53,7 +65,9 @@ impl Survey {
                     (check(json, &kind, scope).map(|()| kind), scope)
                 }
                 (None, Some(scope))
-                    if !request.is_narrowed && !json["spec"]["forProvider"].is_null() =>
+                    if !json["spec"]["forProvider"].is_null()
+                        && (!request.is_narrowed
+                            || self.resembles_kind(group, kind_name, scope)) =>
                 {
                     let known =
                         self.setup.bundle.entries().iter().map(|entry| entry.names.kind.as_str());
@@ -127,7 +141,26 @@ fn check(json: &Json, kind: &Kind, scope: Scope) -> Result<(), String> {
             return Err(format!("{}: must be {expected}", pointer[1..].replace('/', ".")));
         }
     }
-    Ok(())
+    check_required(kind, &json["spec"])
+}
+
+/// As the CRD does. The lifecycle would take a missing argument from the object.
+pub(crate) fn check_required(kind: &Kind, spec: &Json) -> Result<(), String> {
+    let is_write = |policy: &Json| ["*", "Create", "Update"].iter().any(|write| policy == write);
+    let writes =
+        spec["managementPolicies"].as_array().is_none_or(|policies| policies.iter().any(is_write));
+    let region = kind.rules.lifecycle.region.as_ref().map(|region| &region.argument);
+    let required = kind.layout.properties.iter().filter(|property| {
+        property.in_spec
+            && property.reference.is_none()
+            && (property.required || region == Some(&property.name))
+    });
+    let mut names = required
+        .filter(|property| writes || property.identifier)
+        .map(|property| property.spec_name());
+    let missing = names
+        .find(|name| spec["forProvider"][name].is_null() && spec["initProvider"][name].is_null());
+    missing.map_or(Ok(()), |name| Err(format!("spec.forProvider.{name}: is required; set it")))
 }
 
 fn as_created(json: &Json, scope: Scope, default_namespace: &str) -> Resource {

@@ -12,6 +12,7 @@ use jetbridge_lifecycle::{FINALIZER, Fault, Plan, Preview, Resource, Target, Tar
 use jetbridge_model::Scope;
 
 use self::manifests::Manifest;
+pub(crate) use self::manifests::check_required;
 use crate::{Document, Progress, Survey, access::explain, driver::Subject};
 
 /// Where Crossplane runs its providers, unless it was installed otherwise.
