@@ -20,8 +20,9 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::source::Source;
 
-/// Passes at once for one ProviderConfig, apart from applies.
+/// Changes at once for one ProviderConfig, apart from slow applies, and as many polls.
 const READS_PER_CONFIG: usize = 16;
+const DEFAULT_SYNC: Duration = Duration::from_secs(3600);
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -33,8 +34,8 @@ pub struct Run {
     /// How often each resource is checked for drift
     #[arg(long, default_value = "10m", value_parser = duration)]
     poll: Duration,
-    /// Accepted for upjet's sake. Every poll is a full check
-    #[arg(long, short, value_parser = duration, hide = true)]
+    /// How often each resource is planned even if its reads show no change [default: 1h, or --poll if longer]
+    #[arg(long, short, value_parser = duration)]
     sync: Option<Duration>,
     /// Accepted for upjet's sake. State metrics are worked out at each scrape
     #[arg(long, value_parser = duration, hide = true)]
@@ -42,7 +43,7 @@ pub struct Run {
     /// Where state Secrets and the Lease go [default: the kubeconfig's namespace]
     #[arg(long, value_name = "NS", env = "POD_NAMESPACE")]
     state_namespace: Option<String>,
-    /// How many resources may be read at once
+    /// How many passes may start in a second, and how many may read at once
     #[arg(long, value_name = "N", default_value = "100")]
     max_reconcile_rate: NonZeroUsize,
     /// How many applies may run at once for one ProviderConfig
@@ -54,6 +55,12 @@ pub struct Run {
     /// Serve only while holding a Lease [default: true in a pod]
     #[arg(long, short, env = "LEADER_ELECTION", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     leader_election: Option<bool>,
+    /// Divide the ProviderConfigs among all replicas that have this flag, instead of electing one
+    #[arg(long, env = "SHARDING")]
+    sharding: bool,
+    /// With --sharding, how long a silent replica keeps its ProviderConfigs
+    #[arg(long, default_value = "60s", value_parser = lease_duration)]
+    shard_lease: Duration,
     /// Honour spec.managementPolicies
     #[arg(long, env = "ENABLE_MANAGEMENT_POLICIES", value_name = "BOOL", num_args = 0..=1)]
     #[arg(action = ArgAction::Set, default_value = "true", default_missing_value = "true")]
@@ -81,6 +88,20 @@ pub struct Run {
     /// Log each plugin call. Values are never logged
     #[arg(long, short)]
     debug: bool,
+    /// Log for people, or one JSON object a line
+    #[arg(long, env = "LOG_FORMAT", value_enum, default_value = "text")]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+fn lease_duration(text: &str) -> Result<Duration, String> {
+    let is_sound = |given: &Duration| (10..=3600).contains(&given.as_secs());
+    duration(text).ok().filter(is_sound).ok_or_else(|| "expected a duration from 10s to 1h".into())
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
@@ -107,14 +128,13 @@ impl Run {
         // Libraries stay silent: some log request bodies, and each would repeat what we report.
         let filter = Targets::new()
             .with_target("jetbridge", if self.debug { Level::DEBUG } else { Level::INFO });
-        let lines = tracing_subscriber::fmt::layer()
-            .with_target(false)
-            .with_ansi(std::io::stderr().is_terminal());
-        tracing_subscriber::registry()
-            .with(lines.with_writer(std::io::stderr))
-            .with(filter)
-            .try_init()
-            .ok();
+        let lines =
+            tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
+        let lines = match self.log_format {
+            LogFormat::Text => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
+            LogFormat::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
+        };
+        tracing_subscriber::registry().with(lines).with(filter).try_init().ok();
 
         let in_pod = std::env::var_os("KUBERNETES_SERVICE_HOST").is_some();
         let metrics_address =
@@ -134,7 +154,9 @@ impl Run {
             .iter()
             .filter_map(|name| Some((name.clone(), std::env::var(name).ok()?)));
         let config = Config {
-            lease: self.leader_election.unwrap_or(in_pod).then(|| format!("jetbridge-{package}")),
+            lease: (self.sharding || self.leader_election.unwrap_or(in_pod))
+                .then(|| format!("jetbridge-{package}")),
+            sharding: self.sharding.then_some(self.shard_lease),
             launch: Launch { path: self.source.plugin, environment: passed_on.collect() },
             options: Options {
                 management_policies: self.enable_management_policies,
@@ -150,7 +172,8 @@ impl Run {
                 processes: self.max_plugins.get(),
                 idle: self.poll.max(Duration::from_secs(60)) * 2,
             },
-            poll: self.poll,
+            poll: self.sync.map_or(self.poll, |sync| sync.min(self.poll)),
+            sync: self.sync.unwrap_or(DEFAULT_SYNC),
             state_namespace: self.state_namespace,
             bundle,
             format,

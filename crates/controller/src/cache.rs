@@ -3,25 +3,36 @@
 use std::{
     collections::{HashMap, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
-    sync::Mutex,
+    sync::{Arc, Mutex},
 };
 
-use jetbridge_lifecycle::{ConfigRef, Resource};
+use jetbridge_lifecycle::{ConfigRef, Resource, annotation, condition};
+use jetbridge_plugin::locked;
 
 use crate::{
     catalog::{Key, KindId},
-    locked,
+    queue::Priority,
 };
 
+/// A ProviderConfig's name, shared by all its resources.
+pub type Group = Arc<ConfigRef>;
+
 #[derive(Default)]
-pub struct Cache(Mutex<HashMap<Key, Cached>>);
+pub struct Cache(Mutex<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    resources: HashMap<Key, Cached>,
+    users: HashMap<Group, usize>,
+}
 
 struct Cached {
     json: Box<str>,
     version: u64,
     intent: u64,
-    config: ConfigRef,
+    config: Group,
     conditions: Conditions,
+    urgency: Priority,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,13 +43,24 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn of(resource: &Resource) -> Self {
-        let all = resource.status()["conditions"].as_array();
-        let holds = |kind: &str| {
-            all.into_iter()
-                .flatten()
-                .any(|condition| condition["type"] == kind && condition["status"] == "True")
-        };
+        let holds = |kind: &str| condition(resource.status(), kind)["status"] == "True";
         Self { ready: holds("Ready"), synced: holds("Synced") }
+    }
+}
+
+/// How soon a resource needs its first pass, after a start or a handover.
+pub fn urgency(resource: &Resource) -> Priority {
+    let status = resource.status();
+    let requested = resource.annotation(annotation::RECONCILE_REQUESTED);
+    let is_settled = Conditions::of(resource).synced
+        && status["observedGeneration"] == resource.generation()
+        && condition(status, "UpToDate")["reason"] != "Applied"
+        && requested.is_none_or(|token| status["lastHandledReconcileAt"] == token)
+        && !resource.is_deleted();
+    match is_settled {
+        false => Priority::Change,
+        true if resource.poll_interval().is_some() => Priority::Poll,
+        true => Priority::Survey,
     }
 }
 
@@ -70,16 +92,16 @@ pub fn intent(resource: &Resource) -> u64 {
 
 impl Cache {
     pub fn get(&self, key: &Key) -> Option<Resource> {
-        let json = locked(&self.0).get(key)?.json.clone();
+        let json = locked(&self.0).resources.get(key)?.json.clone();
         serde_json::from_str::<serde_json::Value>(&json).ok().map(Resource::from)
     }
 
     pub fn intent(&self, key: &Key) -> Option<u64> {
-        Some(locked(&self.0).get(key)?.intent)
+        Some(locked(&self.0).resources.get(key)?.intent)
     }
 
-    pub fn config(&self, key: &Key) -> Option<ConfigRef> {
-        Some(locked(&self.0).get(key)?.config.clone())
+    pub fn config(&self, key: &Key) -> Option<Group> {
+        Some(locked(&self.0).resources.get(key)?.config.clone())
     }
 
     /// A watch may lag behind our own writes, so older versions are passed over.
@@ -98,38 +120,76 @@ impl Cache {
     }
 
     fn put(&self, key: &Key, resource: &Resource, is_stale: impl Fn(u64, u64) -> bool) -> Update {
-        let (version, intent) = (resource.version().parse().unwrap_or_default(), intent(resource));
-        let json = resource.json().to_string().into();
-        let new = Cached {
-            json,
-            version,
-            intent,
-            config: resource.config_ref(),
-            conditions: Conditions::of(resource),
-        };
+        let version = resource.version().parse().unwrap_or_default();
         let mut cache = locked(&self.0);
-        if cache.get(key).is_some_and(|old| version != 0 && is_stale(old.version, version)) {
+        if cache
+            .resources
+            .get(key)
+            .is_some_and(|old| version != 0 && is_stale(old.version, version))
+        {
             return Update::Stale;
         }
-        match cache.insert(key.clone(), new) {
+        let (intent, users) = (intent(resource), cache.users.entry(resource.config_ref().into()));
+        let config = users.key().clone();
+        *users.or_default() += 1;
+        let new = Cached {
+            // A copy of the exact size: shrinking in place would leave the heap full of holes.
+            json: serde_json::to_string(resource.json()).unwrap_or_default().as_str().into(),
+            version,
+            intent,
+            config,
+            conditions: Conditions::of(resource),
+            urgency: urgency(resource),
+        };
+        let old = cache.resources.insert(key.clone(), new);
+        match old.inspect(|old| cache.discount(old)) {
             Some(old) if old.intent == intent => Update::StatusOnly,
             _ => Update::Intent,
         }
     }
 
     pub fn remove(&self, key: &Key) {
-        locked(&self.0).remove(key);
+        let mut cache = locked(&self.0);
+        cache.resources.remove(key).inspect(|old| cache.discount(old));
     }
 
     pub fn keys_of(&self, kind: KindId) -> HashSet<Key> {
-        locked(&self.0).keys().filter(|key| key.kind == kind).cloned().collect()
+        locked(&self.0).resources.keys().filter(|key| key.kind == kind).cloned().collect()
     }
 
-    pub fn any_uses(&self, config: &ConfigRef) -> bool {
-        locked(&self.0).values().any(|cached| cached.config == *config)
+    /// Each with its [`urgency`].
+    pub fn keys_under(&self, config: &ConfigRef) -> Vec<(Key, Priority)> {
+        let cache = locked(&self.0);
+        let under = cache.resources.iter().filter(|(_, cached)| *cached.config == *config);
+        under.map(|(key, cached)| (key.clone(), cached.urgency)).collect()
     }
 
-    pub fn conditions(&self) -> Vec<(KindId, Conditions)> {
-        locked(&self.0).iter().map(|(key, cached)| (key.kind, cached.conditions)).collect()
+    pub fn users_of(&self, config: &ConfigRef) -> usize {
+        locked(&self.0).users.get(config).copied().unwrap_or(0)
+    }
+
+    /// The ProviderConfigs that resources name, whether they exist or not.
+    pub fn groups(&self) -> Vec<Group> {
+        locked(&self.0).users.keys().cloned().collect()
+    }
+
+    pub fn group_count(&self) -> usize {
+        locked(&self.0).users.len()
+    }
+
+    pub fn conditions(&self) -> Vec<(KindId, Group, Conditions)> {
+        let cache = locked(&self.0);
+        let summary =
+            |(key, cached): (&Key, &Cached)| (key.kind, cached.config.clone(), cached.conditions);
+        cache.resources.iter().map(summary).collect()
+    }
+}
+
+impl Contents {
+    fn discount(&mut self, gone: &Cached) {
+        match self.users.get_mut(&gone.config) {
+            Some(users @ 2..) => *users -= 1,
+            _ => drop(self.users.remove(&gone.config)),
+        }
     }
 }

@@ -8,22 +8,25 @@ use std::{
 
 use jetbridge_lifecycle::{ConfigRef, Event, Fault, Resource, set_condition};
 use jetbridge_model::Scope;
-use kube::api::{GroupVersionKind, ListParams, Patch};
+use jetbridge_plugin::locked;
+use kube::api::{DynamicObject, GroupVersionKind, ListParams, Patch};
 use serde_json::json;
-use tokio::sync::Notify;
+use tokio::{sync::Notify, time::Instant};
 use tracing::warn;
 
 use crate::{
     Context,
     api::{self, optional, request},
     catalog::Watched,
-    events, locked,
+    events,
     watch::Name,
 };
 
 const IN_USE: &str = "in-use.crossplane.io";
 /// Lets a burst of usages cost one status write.
 const SETTLE: Duration = Duration::from_millis(500);
+/// A count that keeps moving is written this often.
+const MOVING_COUNT: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub struct Configs {
@@ -36,6 +39,10 @@ pub struct Configs {
 impl Configs {
     pub fn get(&self, named: &ConfigRef) -> Option<Resource> {
         locked(&self.configs).get(named).cloned()
+    }
+
+    pub fn all(&self) -> Vec<ConfigRef> {
+        locked(&self.configs).keys().cloned().collect()
     }
 
     pub fn recount(&self) {
@@ -124,7 +131,8 @@ pub async fn track_usage(context: &Context, resource: &Resource) -> Result<(), F
     let named = resource.config_ref();
     let id = (named.scope, (resource.namespace().map(str::to_owned), resource.uid().to_owned()));
     // A foreground deletion waits for the usage to go, so it must not come back.
-    if resource.is_deleted() || locked(&context.configs.usages).get(&id) == Some(&named) {
+    let tracked = locked(&context.configs.usages).get(&id).cloned();
+    if resource.is_deleted() || tracked.as_ref() == Some(&named) {
         return Ok(());
     }
     let kind = context.catalog.api_resource(Watched::Usage(named.scope));
@@ -147,22 +155,49 @@ pub async fn track_usage(context: &Context, resource: &Resource) -> Result<(), F
         api::patch_as(api::MANAGER).force(),
         format!("write a {} of {}; is its CRD installed?", kind.kind, kind.api_version),
     );
-    request(doing, usages.patch(resource.uid(), &params, &Patch::Apply(usage))).await?;
+    // A create costs the API server much less than an apply.
+    let first = serde_json::from_value::<DynamicObject>(usage.clone()).ok();
+    let created = match first.filter(|_| tracked.is_none()) {
+        Some(first) => request(&doing, usages.create(&api::post(), &first)).await,
+        None => Err(Fault::Conflict),
+    };
+    match created {
+        Err(Fault::Conflict) => {
+            request(&doing, usages.patch(resource.uid(), &params, &Patch::Apply(usage))).await?
+        }
+        other => other?,
+    };
     locked(&context.configs.usages).insert(id, named);
     Ok(())
 }
 
 pub async fn account_for_usages(context: Arc<Context>) {
+    // Each count, with when it last moved and when it began to.
+    let mut counts: HashMap<ConfigRef, (usize, Instant, Instant)> = HashMap::new();
     while !context.stopping.is_cancelled() {
         context.configs.changed.notified().await;
-        let configs = locked(&context.configs.configs).clone();
-        let mut users: HashMap<ConfigRef, usize> = HashMap::new();
-        locked(&context.configs.usages)
-            .values()
-            .for_each(|named| *users.entry(named.clone()).or_default() += 1);
-        for (named, config) in configs {
+        let mut configs = locked(&context.configs.configs).clone();
+        configs.retain(|named, _| context.tenure.serves(named));
+        counts.retain(|named, _| configs.contains_key(named));
+        let mut users: HashMap<&ConfigRef, usize> =
+            configs.keys().map(|named| (named, 0)).collect();
+        for named in locked(&context.configs.usages).values() {
+            users.get_mut(named).into_iter().for_each(|count| *count += 1);
+        }
+        for (named, config) in &configs {
+            let (users, now) = (users.get(named).copied().unwrap_or(0), Instant::now());
+            let (last, moved, began) = counts.entry(named.clone()).or_insert((users, now, now));
+            if std::mem::replace(last, users) != users {
+                *moved = now;
+            }
+            let is_moving = now - *moved < SETTLE * 4 && now - *began < MOVING_COUNT;
+            if is_moving && !config.is_deleted() && config.finalizers().any(|name| name == IN_USE) {
+                context.configs.recount();
+                continue;
+            }
+            *began = now;
             if let Err(Fault::Failed(problem)) =
-                account(&context, &named, config, users.get(&named).copied().unwrap_or(0)).await
+                account(&context, named, config.clone(), users).await
             {
                 warn!("{problem}");
                 tokio::time::sleep(SETTLE * 10).await;
@@ -234,7 +269,7 @@ async fn account(
 
 /// Asks the API server, since our watches may lag and other controllers' kinds count too.
 async fn is_in_use(context: &Context, named: &ConfigRef) -> Result<bool, Fault> {
-    if context.cache.any_uses(named) {
+    if context.cache.users_of(named) > 0 {
         return Ok(true);
     }
     let usages = api::dynamic(

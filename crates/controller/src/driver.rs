@@ -3,10 +3,11 @@
 use std::{sync::Arc, time::Duration};
 
 use jetbridge_lifecycle::{
-    Answer, Effect, Fault, Known, Next, Outcome, Report, Resource, Target, TargetQuery, Writer,
-    step,
+    Answer, Baseline, Effect, Fault, Known, Next, Outcome, Report, Resource, Target, TargetQuery,
+    Writer, baseline, step,
 };
 use jetbridge_model::Kind;
+use jetbridge_value::{Applied, Diagnostic, Value};
 use jiff::Timestamp;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::{
@@ -14,15 +15,21 @@ use kube::{
     api::{DynamicObject, ListParams, Patch},
 };
 use serde_json::Value as Json;
+use tokio::time::{Instant, timeout};
 use tracing::{debug, error, warn};
 
 use crate::{
     Context,
     api::{self, optional, request},
+    baselines::{Grounds, Revision},
     cache::Update,
     catalog::{Key, Watched, crd_name},
     dependents::Dependency,
-    events, secrets,
+    events,
+    plugins::Route,
+    poll::FailedRead,
+    queue::Pressure,
+    secrets,
     session::{Session, call_name},
     store::Slot,
     watch,
@@ -30,8 +37,22 @@ use crate::{
 
 /// Crossplane's name for it, so that field ownership carries over from other providers.
 const RESOLVER: &str = "managed.crossplane.io/api-simple-reference-resolver";
-/// An apply that ends sooner needs no status of its own.
+/// An apply that lasts longer makes way for further passes.
 const SLOW_APPLY: Duration = Duration::from_secs(1);
+/// How long a status is held back in the hope of a final one.
+const STATUS_PATIENCE: Duration = Duration::from_secs(2);
+/// What clouds say when they want fewer calls, in lower case.
+const THROTTLED: [&str; 9] = [
+    "throttl",
+    "rate exceeded",
+    "rate limit",
+    "ratelimit",
+    "requestlimitexceeded",
+    "slowdown",
+    "too many requests",
+    "toomanyrequests",
+    "statuscode: 429",
+];
 
 pub struct Driver<'a> {
     context: &'a Context,
@@ -41,23 +62,61 @@ pub struct Driver<'a> {
     resource: Resource,
     slot: Slot<'a>,
     session: Option<Session<'a>>,
+    route: Option<Route>,
+    failed_read: Option<Box<FailedRead>>,
+    /// It read something that no watch follows.
+    is_unwatched: bool,
+    has_created: bool,
+    has_applied: bool,
+    /// This pass only checks the create before it, and may change nothing in the cloud.
+    is_checking: bool,
+    pressure: Pressure,
+}
+
+/// What came of a pass.
+pub struct Passed {
+    pub next: Next,
+    /// As the pass left it.
+    pub resource: Resource,
+    pub has_applied: bool,
+    pub pressure: Pressure,
+}
+
+impl Passed {
+    pub fn idle(next: Next, resource: Resource) -> Self {
+        Self { next, resource, has_applied: false, pressure: Pressure::Unknown }
+    }
 }
 
 impl<'a> Driver<'a> {
     pub fn new(context: &'a Context, key: &'a Key, resource: Resource) -> Self {
         let kind = context.catalog.api_resource(Watched::Managed(key.kind));
         let api = api::dynamic(&context.client, &kind, key.namespace.as_deref());
-        Self { context, key, api, slot: context.store.slot(&resource), resource, session: None }
+        Self {
+            context,
+            key,
+            api,
+            slot: context.store.slot(&resource),
+            resource,
+            session: None,
+            route: None,
+            failed_read: None,
+            is_unwatched: false,
+            has_created: false,
+            has_applied: false,
+            is_checking: false,
+            pressure: Pressure::Unknown,
+        }
     }
 
-    /// Returns when the next pass is due, and the resource as this one left it.
-    pub async fn run(mut self) -> (Next, Resource) {
+    pub async fn run(mut self, failed_read: Option<Box<FailedRead>>) -> Passed {
+        self.failed_read = failed_read;
         let context = self.context;
         let kind = match context.catalog.entry(self.key.kind).kind() {
             Ok(kind) => kind,
             Err(problem) => {
                 error!("{problem}");
-                return (Next::Never, self.resource);
+                return Passed::idle(Next::Never, self.resource);
             }
         };
         let names = kind.rules.hooks.iter().chain([&kind.type_name]);
@@ -76,20 +135,72 @@ impl<'a> Driver<'a> {
             entropy: rand::random(),
             outcomes: Vec::new(),
         };
+        context.baselines.begin(self.key);
         context.dependents.forget(self.key);
+        let mut report = self.pass(&mut known).await;
+        let mut at_rest = if report.next == Next::Poll { baseline(&known) } else { None };
+        if self.has_created && report.awaits_check() {
+            at_rest = self.check(known, &mut report).await;
+        }
+        let next = self.finish(report).await;
+        let grounds =
+            at_rest.filter(|_| next == Next::Poll).and_then(|object| self.grounds(object));
+        context.baselines.end(self.key, grounds);
+        Passed {
+            next,
+            resource: self.resource,
+            has_applied: self.has_applied,
+            pressure: self.pressure,
+        }
+    }
+
+    async fn pass(&mut self, known: &mut Known) -> Report {
+        let kind = known.kind.clone();
         loop {
-            match step(&known) {
-                Effect::Finish(report) => return (self.finish(report).await, self.resource),
+            match step(known) {
+                Effect::Finish(report) => return report,
                 effect => known.learn(self.perform(&kind, effect).await),
             }
         }
+    }
+
+    /// Reads and plans a new object at once, so that one status can say both Ready and UpToDate.
+    /// Any other finding is dropped: the cloud may lag, and the usual pass follows shortly.
+    async fn check(&mut self, earlier: Known, report: &mut Report) -> Option<Baseline> {
+        let mut resource = self.resource.json().clone();
+        resource["status"] = report.status.clone()?;
+        let mut known = Known {
+            resource: resource.into(),
+            now: Timestamp::now(),
+            outcomes: Vec::new(),
+            ..earlier
+        };
+        self.is_checking = true;
+        // With no apply in it, this pass may be cut off.
+        let mut checked = timeout(STATUS_PATIENCE, self.pass(&mut known)).await.ok()?;
+        let at_rest = baseline(&known)?;
+        checked.events.splice(..0, report.events.drain(..));
+        *report = checked;
+        Some(at_rest)
+    }
+
+    fn grounds(&mut self, object: Baseline) -> Option<Grounds> {
+        let (name, version) = self.slot.revision().filter(|_| !self.is_unwatched)?;
+        Some(Grounds {
+            object,
+            route: self.route.take()?,
+            resource_version: self.resource.version().into(),
+            record: Revision::of(name, version)?,
+        })
     }
 
     async fn perform(&mut self, kind: &Arc<Kind>, effect: Effect) -> Outcome {
         let (context, done) = (self.context, |()| Answer::Done);
         match effect {
             Effect::LoadRecord => {
-                self.slot.load().await.map(|record| Answer::Record(record.map(Box::new)))
+                let loaded =
+                    if self.is_checking { self.slot.last_seen() } else { self.slot.load().await };
+                loaded.map(|record| Answer::Record(record.map(Box::new)))
             }
             Effect::SaveRecord { record, holds_result: true } => {
                 self.slot.save_result(&record).await.map(done)
@@ -115,42 +226,78 @@ impl<'a> Driver<'a> {
                 self.patch(patch, writer).await.map(Answer::Resource)
             }
             Effect::Admit => self.admit().await.map(done),
+            Effect::Connect { .. } if let Some(session) = &self.session => {
+                Ok(Answer::Site(session.site.clone()))
+            }
             Effect::Connect { region } => {
-                let session = context
-                    .plugins
-                    .connect(context, self.key, &self.resource, region.as_deref())
-                    .await?;
+                let connected =
+                    context.plugins.connect(context, self.key, &self.resource, region).await;
+                let (session, route) = connected.inspect_err(|fault| self.note_fault(fault))?;
+                self.route = Some(route);
                 Ok(Answer::Site(self.session.insert(session).site.clone()))
             }
+            Effect::Read(instance)
+                if let Some(failed) = self.failed_read.take()
+                    && failed.instance == instance
+                    && self
+                        .session
+                        .as_ref()
+                        .is_some_and(|session| session.process == failed.process) =>
+            {
+                self.note_fault(&failed.fault);
+                Err(failed.fault)
+            }
+            // We may have stood still since the pass was admitted.
+            Effect::Apply { prior, .. } if !context.tenure.is_valid() => withhold(prior),
             call => {
                 let session = self.session.take().ok_or_else(|| {
                     Fault::Failed("no plugin is connected; this is a bug in jetbridge".into())
                 })?;
-                let name = call_name(&call);
                 let outcome = self.call(&session, kind, call).await;
-                debug!(call = name, ok = outcome.is_ok(), "called the plugin");
-                context.metrics.note_call(name);
                 self.session = Some(session);
+                match &outcome {
+                    Ok(Answer::Applied(applied, _)) => self.note_errors(&applied.errors),
+                    Ok(_) => self.note_errors(&[]),
+                    Err(fault) => self.note_fault(fault),
+                }
                 outcome
             }
         }
     }
 
-    async fn call(&mut self, session: &Session<'_>, kind: &Kind, effect: Effect) -> Outcome {
-        let meanwhile = if let Effect::Apply { meanwhile, .. } = &effect {
-            Some(meanwhile.clone())
-        } else {
-            None
-        };
-        let mut call = std::pin::pin!(session.call(kind, effect));
-        if let Some(status) = meanwhile {
-            // Only the wait ends here. The call itself goes on.
-            if let Ok(outcome) = tokio::time::timeout(SLOW_APPLY, &mut call).await {
-                return outcome;
-            }
-            return tokio::join!(call, self.write_status(&status)).0;
+    fn note_fault(&mut self, fault: &Fault) {
+        match fault {
+            Fault::Refused(errors) => self.note_errors(errors),
+            Fault::Failed(message) if is_throttled(message) => self.pressure = Pressure::Throttled,
+            _ => {}
         }
-        call.await
+    }
+
+    fn note_errors(&mut self, errors: &[Diagnostic]) {
+        // An error about one field is a mistake in the spec, even if the field is a rate limit.
+        if errors.iter().any(|error| error.path.is_empty() && is_throttled(&error.message)) {
+            self.pressure = Pressure::Throttled;
+        } else if self.pressure == Pressure::Unknown {
+            self.pressure = Pressure::Answered;
+        }
+    }
+
+    async fn call(&mut self, session: &Session<'_>, kind: &Kind, effect: Effect) -> Outcome {
+        let Effect::Apply { prior, meanwhile, .. } = &effect else {
+            return measured_call(self.context, session, kind, effect).await;
+        };
+        (self.has_applied, self.has_created) = (true, prior.is_null());
+        let status = meanwhile.clone();
+        let mut call = std::pin::pin!(measured_call(self.context, session, kind, effect));
+        // Only the waits end here. The call itself goes on.
+        if let Ok(outcome) = timeout(SLOW_APPLY, &mut call).await {
+            return outcome;
+        }
+        self.context.queue.note_slow(self.key);
+        if let Ok(outcome) = timeout(STATUS_PATIENCE, &mut call).await {
+            return outcome;
+        }
+        tokio::join!(call, self.write_status(&status)).0
     }
 
     async fn is_kind_being_removed(&self) -> Result<bool, Fault> {
@@ -165,7 +312,7 @@ impl<'a> Driver<'a> {
     }
 
     async fn find_targets(
-        &self,
+        &mut self,
         TargetQuery { kind, namespace, target }: TargetQuery,
     ) -> Result<Vec<Resource>, Fault> {
         let resource = self.context.catalog.named(&kind, self.key.kind.scope);
@@ -181,6 +328,8 @@ impl<'a> Driver<'a> {
                 None => Dependency::Kind(kind, namespace),
             };
             self.context.dependents.add(self.key, dependency);
+        } else {
+            self.is_unwatched = true;
         }
         let (api, doing) = (
             api::dynamic(&self.context.client, &resource, namespace.as_deref()),
@@ -248,7 +397,12 @@ impl<'a> Driver<'a> {
     }
 
     async fn admit(&self) -> Result<(), Fault> {
-        if self.context.stopping.is_cancelled() || !self.context.queue.admit(self.key) {
+        let Context { stopping, tenure, queue, .. } = self.context;
+        let may_start = !self.is_checking
+            && !stopping.is_cancelled()
+            && tenure.is_valid()
+            && tenure.serves(&self.resource.config_ref());
+        if !may_start || !queue.admit(self.key) {
             return Err(Fault::Busy);
         }
         self.check_current().await
@@ -278,7 +432,6 @@ impl<'a> Driver<'a> {
         for event in &report.events {
             events::record(&self.context.client, &self.resource, event).await;
         }
-        self.context.metrics.note_pass(report.next);
         self.context.metrics.note_loops(self.key, &report.looping);
         match written {
             Ok(()) => report.next,
@@ -289,4 +442,33 @@ impl<'a> Driver<'a> {
             Err(_) => Next::After(Duration::from_millis(50)),
         }
     }
+}
+
+pub async fn measured_call(
+    context: &Context,
+    session: &Session<'_>,
+    kind: &Kind,
+    effect: Effect,
+) -> Outcome {
+    let (call, began) = (call_name(&effect), Instant::now());
+    let outcome = session.call(kind, effect).await;
+    debug!(call, ok = outcome.is_ok(), "called the plugin");
+    context.metrics.note_call(call, began.elapsed());
+    outcome
+}
+
+fn is_throttled(message: &str) -> bool {
+    let message = message.to_lowercase();
+    THROTTLED.iter().any(|phrase| message.contains(phrase))
+}
+
+/// The outcome of an apply that was never sent. A create is on record as pending by now, and must
+/// go on record as failed, or our successor would wait for a person to look in the cloud.
+fn withhold(prior: Value) -> Outcome {
+    if !prior.is_null() {
+        return Err(Fault::Busy);
+    }
+    let errors =
+        vec![Diagnostic::new("this replica lost its Lease, and leaves the create to another")];
+    Ok(Answer::Applied(Applied { instance: prior.into(), errors }, Timestamp::now()))
 }

@@ -20,7 +20,9 @@ pub async fn record(client: &Client, resource: &Resource, event: &Event) {
     let events: Api<CoreEvent> =
         Api::namespaced(client.clone(), resource.namespace().unwrap_or("default"));
 
-    let earlier = request("read an event", optional(events.get(&name))).await.ok().flatten();
+    let read = async || request("read an event", optional(events.get(&name))).await.ok().flatten();
+    // Warnings mostly repeat, and other events mostly do not.
+    let mut earlier = if *warning { read().await } else { None };
     match (
         warning,
         earlier.as_ref().is_some_and(|earlier| earlier.message.as_ref() == Some(message)),
@@ -32,24 +34,34 @@ pub async fn record(client: &Client, resource: &Resource, event: &Event) {
     let now = json!(Timestamp::now());
     let mut involved = api::object_ref(resource);
     involved["namespace"] = resource.namespace().into();
-    let body = json!({
-        "apiVersion": "v1",
-        "kind": "Event",
-        "metadata": {"name": name},
-        "involvedObject": involved,
-        "type": if *warning { "Warning" } else { "Normal" },
-        "reason": reason,
-        "message": message,
-        "source": {"component": api::MANAGER},
-        "count": earlier.as_ref().and_then(|earlier| earlier.count).unwrap_or(0).saturating_add(1),
-        "firstTimestamp": earlier.and_then(|earlier| earlier.first_timestamp).map_or(now.clone(), |first| json!(first)),
-        "lastTimestamp": now,
-    });
-    let written = request(
-        "write an event",
-        events.patch(&name, &api::patch_as(api::MANAGER).force(), &Patch::Apply(body)),
-    )
-    .await;
+    let body = |earlier: Option<CoreEvent>| {
+        json!({
+            "apiVersion": "v1",
+            "kind": "Event",
+            "metadata": {"name": name},
+            "involvedObject": involved,
+            "type": if *warning { "Warning" } else { "Normal" },
+            "reason": reason,
+            "message": message,
+            "source": {"component": api::MANAGER},
+            "count": earlier.as_ref().and_then(|earlier| earlier.count).unwrap_or(0).saturating_add(1),
+            "firstTimestamp": earlier.and_then(|earlier| earlier.first_timestamp).map_or(now.clone(), |first| json!(first)),
+            "lastTimestamp": now,
+        })
+    };
+    let mut written = Err(Fault::Conflict);
+    if earlier.is_none()
+        && let Ok(first) = serde_json::from_value(body(None))
+    {
+        written = request("write an event", events.create(&api::post(), &first)).await;
+    }
+    if let Err(Fault::Conflict) = written {
+        if earlier.is_none() {
+            earlier = read().await;
+        }
+        let (params, repeat) = (api::patch_as(api::MANAGER).force(), Patch::Apply(body(earlier)));
+        written = request("write an event", events.patch(&name, &params, &repeat)).await;
+    }
     if let Err(Fault::Failed(problem)) = written {
         debug!("{problem}");
     }

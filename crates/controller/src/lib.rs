@@ -1,14 +1,16 @@
 //! Watches managed resources and carries out their lifecycle.
 //!
 //! ```text
-//! watch ─▶ cache ─▶ queue ─▶ driver ◀─▶ lifecycle::step
-//!   ▲                          ├─▶ plugins (pool)
-//!   └──── API server ◀─────────┴─▶ store, secrets, events
+//! watch ─▶ cache ─▶ queue ─▶ worker ─▶ poll: one read, against a baseline
+//!   ▲                          └─────▶ driver ◀─▶ lifecycle::step
+//!   │                                    ├─▶ plugins (pool)
+//!   └──── API server ◀───────────────────┴─▶ store, secrets, events
 //! ```
 //!
 //! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
 
 mod api;
+mod baselines;
 mod cache;
 mod catalog;
 mod configs;
@@ -16,22 +18,23 @@ mod dependents;
 mod driver;
 mod events;
 mod inspect;
-mod leader;
+mod lease;
 mod metrics;
 mod plugins;
+mod poll;
 mod queue;
+mod schedule;
+mod secret_watch;
 mod secrets;
 mod serve;
 mod session;
+mod shards;
 mod store;
+mod tenure;
 mod watch;
 mod worker;
 
-use std::{
-    net::SocketAddr,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::{Context as _, Result, bail};
 pub use inspect::{Inspector, KindAddress};
@@ -56,12 +59,17 @@ pub struct Config {
     pub launch: Launch,
     pub options: Options,
     pub poll: Duration,
+    /// How long polls may go without a plan.
+    pub sync: Duration,
     /// `None` takes the client's own namespace.
     pub state_namespace: Option<String>,
     pub limits: Limits,
     pub pool: PoolLimits,
     /// The Lease to hold while serving.
     pub lease: Option<String>,
+    /// Shares that Lease and the ProviderConfigs with other replicas, each of which is given up
+    /// for dead after this long.
+    pub sharding: Option<Duration>,
     pub metrics_address: Option<SocketAddr>,
     pub health_address: Option<SocketAddr>,
 }
@@ -71,7 +79,9 @@ struct Context {
     client: kube::Client,
     catalog: catalog::Catalog,
     cache: cache::Cache,
-    queue: queue::Queue<catalog::Key, jetbridge_lifecycle::ConfigRef>,
+    queue: queue::Queue<catalog::Key, cache::Group>,
+    baselines: baselines::Baselines,
+    tenure: tenure::Tenure,
     dependents: dependents::Dependents,
     configs: configs::Configs,
     plugins: plugins::Plugins,
@@ -80,12 +90,19 @@ struct Context {
     hooks: Hooks,
     options: Options,
     poll: Duration,
+    sync: Duration,
+    max_plugins: usize,
     /// Once cancelled, no pass and no apply starts.
     stopping: CancellationToken,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+impl Context {
+    /// Asks for a pass, if the resource is this replica's to serve.
+    fn wake(&self, key: &catalog::Key, priority: queue::Priority, even_if_running: bool) {
+        if let Some(config) = self.cache.config(key).filter(|config| self.tenure.serves(config)) {
+            self.queue.wake(key, &config, priority, even_if_running);
+        }
+    }
 }
 
 /// Serves until `shutdown` resolves, then lets the applies in flight end and stores their results.
@@ -95,7 +112,9 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
     let context = Arc::new(Context {
         catalog: catalog::Catalog::new(config.bundle),
         cache: Default::default(),
-        queue: queue::Queue::new(config.limits),
+        queue: queue::Queue::new(config.limits, config.pool.processes, config.poll),
+        baselines: Default::default(),
+        tenure: tenure::Tenure::new(config.lease.is_some() && config.sharding.is_some()),
         dependents: Default::default(),
         configs: Default::default(),
         plugins: plugins::Plugins::new(config.launch, config.format, config.pool),
@@ -104,6 +123,8 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
         hooks: config.hooks,
         options: config.options,
         poll: config.poll,
+        sync: config.sync,
+        max_plugins: config.pool.processes,
         stopping: CancellationToken::new(),
         client,
     });
@@ -118,12 +139,16 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
     }
 
     let shutdown = futures::FutureExt::shared(shutdown);
-    let mut leader =
-        config.lease.map(|name| leader::Leader::new(context.client.clone(), &namespace, name));
-    if let Some(leader) = &mut leader {
+    let mut leases = config
+        .lease
+        .map(|name| lease::Leases::new(context.client.clone(), &namespace, name, config.sharding));
+    if let Some(leases) = &mut leases {
         tokio::select! {
-            () = leader.acquire() => {}
+            () = leases.acquire(&context.tenure) => {}
             () = shutdown.clone() => return Ok(()),
+        }
+        if let Some(shards) = leases.shards() {
+            tokio::spawn(shards.balance(context.clone()));
         }
     }
     info!(
@@ -138,8 +163,8 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
 
     // The Lease is held until the drain ends, so that a successor finds every result stored.
     let hold = async {
-        match &mut leader {
-            Some(leader) => leader.hold().await,
+        match &mut leases {
+            Some(leases) => leases.hold(&context.tenure).await,
             None => std::future::pending().await,
         }
     };
@@ -149,7 +174,7 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
     };
     if lost {
         // Most likely the API server is away, and the results of applies wait here for its return.
-        warn!("lost the leader Lease; starting nothing new, and finishing the passes under way");
+        warn!("lost the Lease; starting nothing new, and finishing the passes under way");
         context.stopping.cancel();
         passes.close();
         tokio::select! {
@@ -157,12 +182,10 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
             () = shutdown => {}
         }
         drain(&context, &passes).await;
-        bail!(
-            "lost the leader Lease in namespace {namespace}; check the API server, and start again"
-        );
+        bail!("lost the Lease in namespace {namespace}; check the API server, and start again");
     }
-    if let Some(leader) = leader {
-        leader.release().await;
+    if let Some(leases) = leases {
+        leases.release().await;
     }
     Ok(())
 }

@@ -1,40 +1,108 @@
 //! Prometheus metrics. Labels hold kinds and field names, never values.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{collections::HashMap, sync::Mutex, time::Duration};
 
-use jetbridge_lifecycle::Next;
+use jetbridge_lifecycle::{FINALIZER, Next, Resource, condition};
+use jetbridge_plugin::locked;
+use jiff::Timestamp;
 use prometheus_client::{
-    metrics::{counter::Counter, family::Family, gauge::Gauge},
+    metrics::{
+        counter::{ConstCounter, Counter},
+        family::Family,
+        gauge::{ConstGauge, Gauge},
+        histogram::Histogram,
+    },
     registry::Registry,
 };
+use tokio::time::Instant;
 
 use crate::{
     Context,
+    cache::Conditions,
     catalog::{Key, KindId, Watched},
-    locked,
+    driver::Passed,
+    queue::Priority,
 };
 
 type Labels = Vec<(&'static str, String)>;
+type Counters = Family<Labels, Counter>;
+
+const SECONDS: [f64; 15] =
+    [0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 1800.0, 3600.0];
+
+struct Durations(Family<Labels, Histogram>);
+
+impl Default for Durations {
+    fn default() -> Self {
+        Self(Family::new_with_constructor(|| Histogram::new(SECONDS)))
+    }
+}
+
+impl Durations {
+    fn observe(&self, labels: &Labels, duration: Duration) {
+        self.0.get_or_create(labels).observe(duration.as_secs_f64());
+    }
+}
 
 #[derive(Default)]
 pub struct Metrics {
-    passes: Family<Labels, Counter>,
-    calls: Family<Labels, Counter>,
+    passes: Counters,
+    polls: Counters,
+    calls: Counters,
+    drifts: Counters,
+    call_time: Durations,
+    queue_wait: Durations,
+    first_reconcile: Durations,
+    first_readiness: Durations,
+    deletion: Durations,
+    drift: Durations,
+    replicas: Gauge,
     looping: Mutex<HashMap<Key, Vec<String>>>,
+}
+
+fn label(name: &'static str, value: &str) -> Labels {
+    vec![(name, value.to_owned())]
+}
+
+fn gvk(api_version: &str, kind: &str) -> Labels {
+    vec![("gvk", format!("{api_version}, Kind={kind}"))]
+}
+
+fn gvk_of(resource: &Resource) -> Labels {
+    gvk(resource.json()["apiVersion"].as_str().unwrap_or_default(), resource.kind())
+}
+
+fn signed(count: usize) -> i64 {
+    count.try_into().unwrap_or(i64::MAX)
 }
 
 impl Metrics {
     pub fn note_pass(&self, next: Next) {
-        self.passes
-            .get_or_create(&vec![(
-                "result",
-                if next == Next::Retry { "error" } else { "done" }.to_owned(),
-            )])
-            .inc();
+        let result = if next == Next::Retry { "error" } else { "done" };
+        self.passes.get_or_create(&label("result", result)).inc();
     }
 
-    pub fn note_call(&self, call: &str) {
-        self.calls.get_or_create(&vec![("call", call.to_owned())]).inc();
+    pub fn note_poll(&self, depth: &str) {
+        self.polls.get_or_create(&label("depth", depth)).inc();
+    }
+
+    pub fn note_call(&self, call: &str, took: Duration) {
+        let labels = label("call", call);
+        self.calls.get_or_create(&labels).inc();
+        self.call_time.observe(&labels, took);
+    }
+
+    pub fn note_wait(&self, priority: Priority, waited: Duration) {
+        let name = match priority {
+            Priority::Change => "change",
+            Priority::Poll => "poll",
+            Priority::Survey => "survey",
+        };
+        self.queue_wait.observe(&label("priority", name), waited);
+    }
+
+    pub fn note_replicas(&self, count: usize) {
+        self.replicas.set(signed(count));
     }
 
     pub fn note_loops(&self, key: &Key, fields: &[String]) {
@@ -44,64 +112,148 @@ impl Metrics {
         };
     }
 
-    /// Gauges are worked out at each scrape, so none can go stale.
-    pub fn render(&self, context: &Context) -> String {
-        let gvk = |kind: KindId| {
-            let kind = context.catalog.api_resource(Watched::Managed(kind));
-            ("gvk", format!("{}, Kind={}", kind.api_version, kind.kind))
+    /// Judged by the resource alone, so that a restart counts nothing twice.
+    pub fn note_milestones(&self, before: &Resource, after: &Resource, began: Timestamp) {
+        let observe = |durations: &Durations, since: &str, until: Timestamp| {
+            let since = before.metadata()[since].as_str().and_then(|time| time.parse().ok());
+            if let Some(since) = since {
+                let took = until.duration_since(since).try_into().unwrap_or_default();
+                durations.observe(&gvk_of(before), took);
+            }
         };
-        let [exists, ready, synced, looping] =
-            std::array::from_fn(|_| Family::<Labels, Gauge>::default());
-        for (kind, conditions) in context.cache.conditions() {
-            for (family, holds) in
-                [(&exists, true), (&ready, conditions.ready), (&synced, conditions.synced)]
-            {
-                family.get_or_create(&vec![gvk(kind)]).inc_by(holds.into());
+        let has_conditions = |resource: &Resource| !resource.status()["conditions"].is_null();
+        let is_held = |resource: &Resource| resource.finalizers().any(|name| name == FINALIZER);
+        let is_new = before.status()["atProvider"].as_object().is_none_or(|shown| shown.is_empty());
+        if !has_conditions(before) && has_conditions(after) {
+            observe(&self.first_reconcile, "creationTimestamp", began);
+        }
+        if is_new && !Conditions::of(before).ready && Conditions::of(after).ready {
+            observe(&self.first_readiness, "creationTimestamp", Timestamp::now());
+        }
+        if is_held(before) && !is_held(after) {
+            observe(&self.deletion, "deletionTimestamp", Timestamp::now());
+        }
+    }
+
+    /// For a poll. `confirmed` is when the object was last seen at rest.
+    pub fn note_drift(&self, before: &Resource, passed: &Passed, confirmed: Option<Instant>) {
+        let was = condition(before.status(), "UpToDate");
+        let differs = passed.has_applied
+            || condition(passed.resource.status(), "UpToDate")["status"] == "False";
+        if differs && was["status"] == "True" && was["observedGeneration"] == before.generation() {
+            self.drifts.get_or_create(&gvk_of(before)).inc();
+            confirmed.inspect(|confirmed| self.drift.observe(&gvk_of(before), confirmed.elapsed()));
+        }
+    }
+
+    pub fn render(&self, context: &Context) -> String {
+        let mut registry = Registry::default();
+        self.register_resources(context, &mut registry);
+        for (name, help, counters) in [
+            ("jetbridge_passes", "Reconcile passes, quick polls included", &self.passes),
+            ("jetbridge_polls", "Polls and retries: one read, or a full pass", &self.polls),
+            ("jetbridge_plugin_calls", "Calls to plugins", &self.calls),
+            ("jetbridge_drifts", "Polls that found an up-to-date object changed", &self.drifts),
+        ] {
+            registry.register(name, help, counters.clone());
+        }
+        for (name, help, durations) in [
+            ("jetbridge_plugin_call", "How long plugins take to answer", &self.call_time),
+            ("jetbridge_queue_wait", "From when a pass is due until it starts", &self.queue_wait),
+            (
+                "crossplane_managed_resource_first_time_to_reconcile",
+                "From creation to the first pass",
+                &self.first_reconcile,
+            ),
+            (
+                "crossplane_managed_resource_first_time_to_readiness",
+                "From creation to Ready",
+                &self.first_readiness,
+            ),
+            (
+                "crossplane_managed_resource_deletion",
+                "From the request to delete until it is done",
+                &self.deletion,
+            ),
+            (
+                "crossplane_managed_resource_drift",
+                "From the last poll without drift until drift is dealt with",
+                &self.drift,
+            ),
+        ] {
+            registry.register(format!("{name}_seconds"), help, durations.0.clone());
+        }
+        let (pool, queue) = (&context.plugins.sessions.pool, context.queue.totals());
+        let served = context.tenure.served_count().unwrap_or_else(|| context.cache.group_count());
+        for (name, help, value) in [
+            ("jetbridge_queue_depth", "Resources that are due and waiting", queue.waiting),
+            ("jetbridge_applies_in_flight", "Passes that are changing the cloud", queue.applying),
+            (
+                "jetbridge_throttled_provider_configs",
+                "ProviderConfigs that are slowed down",
+                queue.throttled,
+            ),
+            ("jetbridge_provider_configs", "ProviderConfigs that this replica serves", served),
+            ("jetbridge_plugin_processes", "Plugin processes", pool.sweep()),
+            ("jetbridge_plugin_processes_limit", "The value of --max-plugins", context.max_plugins),
+        ] {
+            registry.register(name, help, ConstGauge::new(signed(value)));
+        }
+        registry.register(
+            "jetbridge_plugin_starts",
+            "Plugin processes started",
+            ConstCounter::new(pool.starts()),
+        );
+        registry.register(
+            "jetbridge_replicas",
+            "Replicas that share the work, or 0",
+            self.replicas.clone(),
+        );
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &registry).ok();
+        text
+    }
+
+    /// These are worked out at each scrape, so none can go stale.
+    fn register_resources(&self, context: &Context, registry: &mut Registry) {
+        let labels = |kind: KindId| {
+            let kind = context.catalog.api_resource(Watched::Managed(kind));
+            gvk(&kind.api_version, &kind.kind)
+        };
+        let mut counts: HashMap<KindId, [i64; 3]> = HashMap::new();
+        // Each replica counts its own, so that their sum is right.
+        for (kind, config, Conditions { ready, synced }) in context.cache.conditions() {
+            if context.tenure.serves(&config) {
+                let counts = counts.entry(kind).or_default().iter_mut();
+                counts
+                    .zip([true, ready, synced])
+                    .for_each(|(count, holds)| *count += i64::from(holds));
             }
         }
+        let gauges = [("exists", ""), ("ready", " that are Ready"), ("synced", " that are Synced")];
+        for (at, (name, which)) in gauges.into_iter().enumerate() {
+            let family = Family::<Labels, Gauge>::default();
+            for (kind, counts) in &counts {
+                family.get_or_create(&labels(*kind)).set(counts[at]);
+            }
+            registry.register(
+                format!("crossplane_managed_resource_{name}"),
+                format!("Managed resources{which}"),
+                family,
+            );
+        }
+        let looping = Family::<Labels, Gauge>::default();
         for (key, fields) in locked(&self.looping).iter() {
             for field in fields {
                 // A map's keys are users' text, and without bound.
-                let field = field.split('[').next().unwrap_or_default().to_owned();
-                looping.get_or_create(&vec![gvk(key.kind), ("field", field)]).inc();
+                let field = label("field", field.split('[').next().unwrap_or_default());
+                looping.get_or_create(&[labels(key.kind), field].concat()).inc();
             }
         }
-        let gauge = |value: usize| {
-            let gauge: Gauge = Gauge::default();
-            gauge.set(value.try_into().unwrap_or(i64::MAX));
-            gauge
-        };
-        let mut registry = Registry::default();
-        registry.register("crossplane_managed_resource_exists", "Managed resources", exists);
-        registry.register(
-            "crossplane_managed_resource_ready",
-            "Managed resources that are Ready",
-            ready,
-        );
-        registry.register(
-            "crossplane_managed_resource_synced",
-            "Managed resources that are Synced",
-            synced,
-        );
         registry.register(
             "jetbridge_update_loops",
             "Resources whose updates do not settle this field",
             looping,
         );
-        registry.register("jetbridge_passes", "Reconcile passes", self.passes.clone());
-        registry.register("jetbridge_plugin_calls", "Calls to plugins", self.calls.clone());
-        registry.register(
-            "jetbridge_queue_depth",
-            "Resources that are due and waiting",
-            gauge(context.queue.depth()),
-        );
-        registry.register(
-            "jetbridge_plugin_processes",
-            "Plugin processes",
-            gauge(context.plugins.sessions.pool.sweep()),
-        );
-        let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &registry).ok();
-        text
     }
 }

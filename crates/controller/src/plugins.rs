@@ -1,18 +1,38 @@
 //! From a resource's ProviderConfig to a configured plugin.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
-use jetbridge_lifecycle::{Fault, Resource};
+use jetbridge_lifecycle::{ConfigRef, Fault, Resource};
 use jetbridge_model::{ConfigFormat, ConfigRequest, FieldError};
-use jetbridge_plugin::{Launch, PoolLimits};
+use jetbridge_plugin::{Launch, PoolLimits, locked};
 
-use crate::{Context, Session, Sessions, catalog::Key, configs, dependents::Dependency, secrets};
+use crate::{
+    Context, Session, Sessions, catalog::Key, configs, dependents::Dependency, secrets,
+    session::ProcessKey,
+};
 
 pub struct Plugins {
     pub sessions: Sessions,
     /// What the operator hands on to plugins.
     environment: BTreeMap<String, String>,
     format: Arc<dyn ConfigFormat>,
+    /// The latest process of each ProviderConfig, by region.
+    used: Mutex<HashMap<ConfigRef, HashMap<Option<String>, ProcessKey>>>,
+}
+
+/// How a pass came by its plugin. It holds no credential.
+#[derive(Clone)]
+pub struct Route {
+    process: ProcessKey,
+    region: Option<String>,
+    /// No watch reports a change to a file.
+    reads_files: bool,
 }
 
 impl Plugins {
@@ -21,7 +41,32 @@ impl Plugins {
             sessions: Sessions::new(launch.path, limits),
             environment: launch.environment,
             format,
+            used: Mutex::default(),
         }
+    }
+
+    /// A plugin with the very settings that `route` led to, if they still hold.
+    pub async fn reconnect(
+        &self,
+        context: &Context,
+        key: &Key,
+        resource: &Resource,
+        route: &Route,
+    ) -> Option<Session<'_>> {
+        configs::track_usage(context, resource).await.ok()?;
+        if !route.reads_files
+            && let Some(session) = self.sessions.resume(route.process)
+        {
+            return Some(session);
+        }
+        let (session, _) = self.connect(context, key, resource, route.region.clone()).await.ok()?;
+        (session.process == route.process).then_some(session)
+    }
+
+    /// Ends the idle processes of a ProviderConfig that is no longer served here.
+    pub fn retire(&self, config: &ConfigRef) {
+        let processes = locked(&self.used).remove(config).unwrap_or_default();
+        processes.into_values().for_each(|process| self.sessions.pool.retire(process));
     }
 
     pub async fn connect(
@@ -29,22 +74,27 @@ impl Plugins {
         context: &Context,
         key: &Key,
         resource: &Resource,
-        region: Option<&str>,
-    ) -> Result<Session<'_>, Fault> {
+        region: Option<String>,
+    ) -> Result<(Session<'_>, Route), Fault> {
         let (provider, named) = (context.catalog.provider(), resource.config_ref());
         context.dependents.add(key, Dependency::Config(named.clone()));
         let config = configs::find(context, &named).await?;
         configs::track_usage(context, resource).await?;
 
         let trusted = named.namespace.is_none() || context.options.trust_namespaces;
+        let reads_files = AtomicBool::new(false);
+        let file = |path: &str| {
+            reads_files.store(true, Ordering::Relaxed);
+            std::fs::read(path)
+        };
         let request = || ConfigRequest {
             provider,
             spec: config.spec(),
             namespace: named.namespace.as_deref(),
-            region,
+            region: region.as_deref(),
             trusted,
             variable: &|name| std::env::var(name).ok(),
-            file: &|path| std::fs::read(path),
+            file: &file,
         };
         let invalid = |error: FieldError| Fault::Failed(format!("{named}: {error}"));
         let references = self.format.secret_refs(&request()).map_err(invalid)?;
@@ -60,6 +110,9 @@ impl Plugins {
             settings.environment.extend(self.environment.clone());
         }
 
-        self.sessions.open(provider, &named, settings).await
+        let session = self.sessions.open(provider, &named, settings).await?;
+        let process = session.process;
+        locked(&self.used).entry(named).or_default().insert(region.clone(), process);
+        Ok((session, Route { process, region, reads_files: reads_files.into_inner() }))
     }
 }

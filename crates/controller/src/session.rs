@@ -19,7 +19,11 @@ pub struct Sessions {
 pub struct Session<'a> {
     plugin: Lease<'a, Facts>,
     pub site: Site,
+    pub(crate) process: ProcessKey,
 }
+
+/// A hash of all that a process was started with.
+pub(crate) type ProcessKey = [u8; 32];
 
 impl Sessions {
     pub fn new(path: PathBuf, limits: PoolLimits) -> Self {
@@ -56,7 +60,12 @@ impl Sessions {
         let plugin =
             self.pool.lease(pool_key, self.start(provider, &settings)).await.map_err(failed)?;
         let facts = settings.facts.into_iter().chain(plugin.learned().clone()).collect();
-        Ok(Session { plugin, site: Site { facts, secrets: settings.secrets } })
+        Ok(Session { plugin, site: Site { facts, secrets: settings.secrets }, process: pool_key })
+    }
+
+    /// A process that is still up. The session knows no [`Site`], so none of its errors may be shown as it is.
+    pub(crate) fn resume(&self, process: ProcessKey) -> Option<Session<'_>> {
+        Some(Session { plugin: self.pool.running(process)?, site: Site::default(), process })
     }
 
     async fn start(
@@ -87,7 +96,7 @@ impl Sessions {
     }
 }
 
-fn pool_key(provider: &Provider, settings: &Settings) -> Result<[u8; 32], Error> {
+fn pool_key(provider: &Provider, settings: &Settings) -> Result<ProcessKey, Error> {
     let config = msgpack::encode(&settings.config, &provider.config.implied_type())?;
     Ok(Sha256::new()
         .chain_update(config)

@@ -43,7 +43,7 @@ struct Loaded {
     envelope: Vec<u8>,
 }
 
-fn short_hash(bytes: &[u8]) -> String {
+pub fn short_hash(bytes: &[u8]) -> String {
     hex::encode(&Sha256::digest(bytes)[..10])
 }
 
@@ -63,6 +63,10 @@ impl Store {
             namespace: namespace.to_owned(),
             digest_key: OnceCell::new(),
         }
+    }
+
+    pub fn namespace(&self) -> &str {
+        &self.namespace
     }
 
     pub fn slot(&self, resource: &Resource) -> Slot<'_> {
@@ -178,6 +182,16 @@ fn secret<const N: usize>(name: &str, subject: &str, data: [(&str, Vec<u8>); N])
 impl Slot<'_> {
     pub async fn load(&mut self) -> Result<Option<Record>, Fault> {
         self.fetch().await?;
+        self.last_seen()
+    }
+
+    /// The Secret's name and version, as last read or written.
+    pub fn revision(&self) -> Option<(&str, &str)> {
+        Some((&self.name, self.loaded.as_ref()?.version.as_deref()?))
+    }
+
+    /// The record as last read or written.
+    pub fn last_seen(&self) -> Result<Option<Record>, Fault> {
         let refused = |error| {
             Fault::Failed(format!(
                 "cannot open the state Secret {}/{}, and leaves it untouched: {error}",
@@ -246,10 +260,11 @@ impl Slot<'_> {
 
     /// The result of an apply exists nowhere else, so this never gives up.
     pub async fn save_result(&mut self, record: &Record) -> Result<(), Fault> {
+        let before = self.loaded.as_ref().map(|loaded| loaded.envelope.clone());
         let (mut contested, mut delay) = (false, Duration::from_millis(100));
         loop {
             let tried = if contested {
-                self.save_over_rival(record).await
+                self.save_over_rival(record, before.as_deref()).await
             } else {
                 self.save(record).await
             };
@@ -267,14 +282,25 @@ impl Slot<'_> {
     }
 
     /// Someone else wrote during our apply. Neither their record nor ours may be lost.
-    async fn save_over_rival(&mut self, record: &Record) -> Result<(), Fault> {
+    async fn save_over_rival(
+        &mut self,
+        record: &Record,
+        before: Option<&[u8]>,
+    ) -> Result<(), Fault> {
         self.fetch().await?;
+        if !record.holds_object() && self.loaded.as_ref().map(|now| &now.envelope[..]) != before {
+            // Our create made nothing, and a successor has carried on since.
+            return Ok(());
+        }
         let Some(rival) = &self.loaded else { return self.save(record).await };
         match Record::from_bytes(&rival.envelope) {
             // Our own write, whose answer never came.
             Ok(rival) if rival == *record => return Ok(()),
             Ok(rival) if rival.uid() == record.uid() && !rival.holds_object() => {}
-            Ok(other) if other.uid() == record.uid() => self.copy_aside(&rival.envelope).await?,
+            // A successor that has only adopted the object knows less than we do. One that went on knows more.
+            Ok(other) if other.uid() == record.uid() && !other.is_ahead_of(record) => {
+                self.copy_aside(&rival.envelope).await?
+            }
             _ => return self.copy_aside(&pack(record)?).await,
         }
         self.save(record).await

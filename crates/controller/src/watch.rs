@@ -12,11 +12,7 @@ use std::{
 
 use futures::StreamExt;
 use jetbridge_lifecycle::Resource;
-use jetbridge_model::SecretName;
-use k8s_openapi::{
-    api::core::v1::Secret,
-    apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
-};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::{Api, ResourceExt, api::PartialObjectMeta};
 use kube_runtime::watcher::{self, Event};
 use tokio_util::task::AbortOnDropHandle;
@@ -24,10 +20,11 @@ use tracing::{debug, info, warn};
 
 use crate::{
     Context, api,
-    cache::{Conditions, Update},
+    cache::{self, Update},
     catalog::{Key, KindId, Watched, crd_name},
     dependents::Dependency,
     queue::Priority,
+    secret_watch,
 };
 
 /// Set while the API server is away, so that a thousand watches report it once.
@@ -35,11 +32,13 @@ static UNREACHABLE: AtomicBool = AtomicBool::new(false);
 
 pub fn start(context: &Arc<Context>) {
     tokio::spawn(watch_crds(context.clone()));
-    tokio::spawn(watch_secrets(context.clone()));
+    tokio::spawn(secret_watch::follow_users(context.clone()));
+    tokio::spawn(secret_watch::follow_state(context.clone()));
 }
 
 /// Feeds `handle` for ever. Each new kind of failure is logged once.
-async fn follow<K>(
+pub async fn follow<K>(
+    context: &Context,
     what: &str,
     api: Api<K>,
     config: watcher::Config,
@@ -66,8 +65,15 @@ async fn follow<K>(
             Err(
                 watcher::Error::InitialListFailed(error) | watcher::Error::WatchStartFailed(error),
             ) => Some(error),
+            Err(watcher::Error::WatchError(status)) if status.code == 410 => {
+                Some(kube::Error::Api(status))
+            }
             Err(_) => None,
         };
+        // A list follows a watch that is out of date, and a CRD may not be served yet.
+        if !matches!(&error, Some(kube::Error::Api(status)) if [404, 410].contains(&status.code)) {
+            context.baselines.note_watch_failure();
+        }
         match &error {
             // A CRD that is not served yet, or a watch that is merely out of date.
             Some(kube::Error::Api(status)) if [404, 410, 429].contains(&status.code) => {}
@@ -91,7 +97,7 @@ async fn watch_crds(context: Arc<Context>) {
     let mut running: HashMap<Watched, AbortOnDropHandle<()>> = HashMap::new();
     let mut listed = HashSet::new();
     let crds: Api<PartialObjectMeta<CustomResourceDefinition>> = Api::all(context.client.clone());
-    follow("CRDs", crds, watcher::Config::default(), |event| {
+    follow(&context, "CRDs", crds, watcher::Config::default(), |event| {
         match &event {
             Event::Init => listed.clear(),
             Event::Apply(crd) | Event::InitApply(crd) => {
@@ -122,7 +128,7 @@ async fn watch_kind(context: Arc<Context>, watched: Watched) {
     debug!("watching {what}");
     let mut listed: HashSet<Name> = HashSet::new();
     let all = api::dynamic(&context.client, &resource, None);
-    follow(&what, all, watcher::Config::default().page_size(100), |event| match event {
+    follow(&context, &what, all, watcher::Config::default().page_size(100), |event| match event {
         Event::Init => {}
         Event::InitApply(object) => {
             listed.insert((object.namespace(), object.name_any()));
@@ -141,22 +147,18 @@ fn seen(context: &Context, watched: Watched, resource: Resource, listing: bool) 
         return config_changed(context, watched, name, Some(resource));
     };
     let key = Key::of(kind, &resource);
+    let is_new = context.cache.intent(&key).is_none();
     let update = if listing {
         context.cache.replace(&key, &resource)
     } else {
         context.cache.offer(&key, &resource)
     };
     if update == Update::Intent {
-        // After a restart, what changed meanwhile goes before what only needs a look.
-        let is_settled = Conditions::of(&resource).synced
-            && resource.status()["observedGeneration"] == resource.generation();
-        let priority = if listing && is_settled && !resource.is_deleted() {
-            Priority::Poll
-        } else {
-            Priority::Change
-        };
+        // After a start, what only needs a look waits its turn. A second list means missed changes.
+        let priority = if listing && is_new { cache::urgency(&resource) } else { Priority::Change };
         // A running pass finds out by itself whether this was its own write.
-        context.queue.wake(&key, &resource.config_ref(), priority, false);
+        context.wake(&key, priority, false);
+        context.tenure.note_config(&resource.config_ref());
     }
     if update != Update::Stale {
         wake_referrers(context, &key);
@@ -190,6 +192,7 @@ fn clear(context: &Context, watched: Watched, kept: &HashSet<Name>) {
 pub fn forget(context: &Context, key: &Key) {
     context.cache.remove(key);
     context.dependents.forget(key);
+    context.baselines.discard(key);
     context.metrics.note_loops(key, &[]);
     context.configs.recount();
     wake_referrers(context, key);
@@ -197,6 +200,10 @@ pub fn forget(context: &Context, key: &Key) {
 
 fn config_changed(context: &Context, watched: Watched, name: Name, resource: Option<Resource>) {
     if let Some(config) = context.configs.update(watched, name, resource) {
+        context.tenure.note_config(&config);
+        if context.configs.get(&config).is_none() {
+            context.plugins.retire(&config);
+        }
         wake(context, &Dependency::Config(config), Priority::Change);
     }
 }
@@ -215,37 +222,11 @@ pub fn wake_referrers(context: &Context, target: &Key) {
     }
 }
 
-fn wake(context: &Context, dependency: &Dependency, priority: Priority) {
+pub fn wake(context: &Context, dependency: &Dependency, priority: Priority) {
     context.dependents.of(dependency).iter().for_each(|key| wake_one(context, key, priority));
 }
 
 fn wake_one(context: &Context, key: &Key, priority: Priority) {
-    if let Some(config) = context.cache.config(key) {
-        context.queue.wake(key, &config, priority, true);
-    }
-}
-
-/// Only metadata, and none of it is kept.
-async fn watch_secrets(context: Arc<Context>) {
-    let secrets: Api<PartialObjectMeta<Secret>> = Api::all(context.client.clone());
-    let config = watcher::Config::default().fields(&format!("type!={}", crate::store::SECRET_TYPE));
-    let name = |secret: PartialObjectMeta<Secret>| SecretName {
-        namespace: secret.namespace().unwrap_or_default(),
-        name: secret.name_any(),
-    };
-    let mut is_relist = false;
-    follow("Secrets", secrets, config, |event| match event {
-        Event::Apply(secret) => wake(&context, &Dependency::Secret(name(secret)), Priority::Change),
-        Event::InitApply(secret) if is_relist => {
-            wake(&context, &Dependency::Secret(name(secret)), Priority::Poll)
-        }
-        Event::Delete(secret) => {
-            let name = name(secret);
-            wake(&context, &Dependency::Secret(name.clone()), Priority::Change);
-            wake(&context, &Dependency::ConnectionSecret(name), Priority::Change);
-        }
-        Event::InitDone => is_relist = true,
-        Event::Init | Event::InitApply(_) => {}
-    })
-    .await;
+    context.baselines.discard(key);
+    context.wake(key, priority, true);
 }

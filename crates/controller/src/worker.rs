@@ -1,22 +1,23 @@
-//! Takes keys from the queue and runs a pass for each.
+//! Takes keys from the queue and runs a poll or a pass for each.
 
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use futures::FutureExt;
 use jetbridge_lifecycle::{Next, Resource};
-use jiff::SignedDuration;
+use jiff::Timestamp;
 use tokio_util::task::TaskTracker;
 use tracing::{Instrument, error, info_span};
 
 use crate::{
-    Context, cache,
+    Context,
+    cache::{self, Group},
     catalog::Key,
-    driver::Driver,
-    queue::{Priority, Then},
+    driver::{Driver, Passed},
+    poll::{Polled, poll},
+    queue::{Pressure, Priority, Taken, Then},
+    schedule,
 };
 
-const BASE_DELAY: Duration = Duration::from_secs(1);
-const MAX_DELAY: Duration = Duration::from_secs(60);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
 
 pub async fn dispatch(context: Arc<Context>, passes: TaskTracker) {
@@ -27,65 +28,72 @@ pub async fn dispatch(context: Arc<Context>, passes: TaskTracker) {
             () = context.stopping.cancelled() => return,
             _ = sweep.tick() => drop(context.plugins.sessions.pool.sweep()),
             // Nothing ever aborts this task: an apply and the write of its result are one.
-            key = context.queue.next() => drop(passes.spawn(serve(context.clone(), key))),
+            taken = context.queue.next() => drop(passes.spawn(serve(context.clone(), taken))),
         }
     }
 }
 
-async fn serve(context: Arc<Context>, key: Key) {
-    let (mut then, mut acted_on) = (Then::Rest, None);
-    if let Some(resource) = context.cache.get(&key) {
+async fn serve(context: Arc<Context>, Taken { key, group, priority, waited }: Taken<Key, Group>) {
+    let (mut then, mut pressure, mut acted_on) = (Then::Rest, Pressure::Unknown, None);
+    // A handover waits for the passes of the group, so a pass must run in its own.
+    let is_ours =
+        |resource: &Resource| resource.config_ref() == *group && context.tenure.serves(&group);
+    if !context.tenure.is_valid() {
+        return context.queue.finish(&key, Then::After(SWEEP_INTERVAL, priority), pressure);
+    }
+    if let Some(resource) = context.cache.get(&key).filter(is_ours) {
+        context.metrics.note_wait(priority, waited);
         let name =
             key.namespace.iter().map(|namespace| format!("{namespace}/")).collect::<String>()
                 + &key.name;
         let span = info_span!(
             "reconcile",
             kind = format!("{}.{}", resource.kind(), resource.group()),
-            name
+            resource = name
         );
-        let pass =
-            AssertUnwindSafe(Driver::new(&context, &key, resource.clone()).run()).catch_unwind();
-        let (next, last) = pass.instrument(span).await.unwrap_or_else(|_| {
+        let pass = AssertUnwindSafe(reconcile(&context, &key, &resource, priority)).catch_unwind();
+        let passed = pass.instrument(span).await.unwrap_or_else(|_| {
             error!(kind = resource.kind(), name, "a pass panicked; this is a bug in jetbridge");
-            (Next::Retry, resource)
+            context.baselines.discard(&key);
+            Passed::idle(Next::Retry, resource.clone())
         });
-        (then, acted_on) = (schedule(&context, &last, next), Some(cache::intent(&last)));
+        context.metrics.note_pass(passed.next);
+        then = schedule::after(&context, &key, &passed.resource, passed.next);
+        (pressure, acted_on) = (passed.pressure, Some(cache::intent(&passed.resource)));
     }
-    context.queue.finish(&key, then);
+    context.queue.finish(&key, then, pressure);
     // The pass has seen its own writes. Anything else is news.
-    if context.cache.intent(&key) != acted_on
-        && let Some(config) = context.cache.config(&key)
-    {
-        context.queue.wake(&key, &config, Priority::Change, true);
+    if context.cache.intent(&key) != acted_on {
+        context.wake(&key, Priority::Change, true);
     }
 }
 
-fn schedule(context: &Context, resource: &Resource, next: Next) -> Then {
-    match next {
-        Next::Poll => {
-            let interval = resource.poll_interval().unwrap_or(context.poll);
-            Then::After(interval.mul_f64(0.95 + fastrand::f64() / 10.0), Priority::Poll)
-        }
-        Next::After(delay) => Then::After(delay, Priority::Change),
-        Next::WhenAdmitted => Then::WhenAdmitted,
-        Next::Never => Then::Rest,
-        Next::Retry => {
-            let config = context.configs.get(&resource.config_ref());
-            let given = |field: &str| {
-                let limiter = &config.as_ref()?.spec()["reconciliationPolicy"]["exponentialFailureRateLimiter"];
-                Some(
-                    limiter[field]
-                        .as_str()?
-                        .parse::<SignedDuration>()
-                        .ok()?
-                        .unsigned_abs()
-                        .max(BASE_DELAY),
-                )
+async fn reconcile(
+    context: &Context,
+    key: &Key,
+    resource: &Resource,
+    priority: Priority,
+) -> Passed {
+    let (began, confirmed) = (Timestamp::now(), context.baselines.confirmed(key));
+    let is_poll = priority != Priority::Change;
+    let polled = if is_poll { poll(context, key, resource).await } else { Polled::InDoubt };
+    let failed_read = match polled {
+        Polled::Unchanged => {
+            context.metrics.note_poll("quick");
+            return Passed {
+                pressure: Pressure::Answered,
+                ..Passed::idle(Next::Poll, resource.clone())
             };
-            Then::BackOff {
-                base: given("baseDelay").unwrap_or(BASE_DELAY),
-                max: given("maxDelay").unwrap_or(MAX_DELAY),
-            }
         }
+        Polled::InDoubt => None,
+        Polled::Failed(read) => Some(read),
+    };
+    // Boxed, so that a quick poll does not pay for the size of a pass.
+    let passed = Box::pin(Driver::new(context, key, resource.clone()).run(failed_read)).await;
+    context.metrics.note_milestones(resource, &passed.resource, began);
+    if is_poll {
+        context.metrics.note_poll("full");
+        context.metrics.note_drift(resource, &passed, confirmed);
     }
+    passed
 }

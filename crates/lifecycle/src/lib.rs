@@ -24,9 +24,12 @@ pub use effect::{
     Answer, Effect, Event, Fault, Next, Outcome, Report, Site, Target, TargetQuery, Writer,
 };
 pub use immaterial::field_at;
-pub use pass::{Known, OWN_TAGS, Options, Preview, Previewing, preview, reference_value, step};
+pub use pass::{
+    Baseline, Known, OWN_TAGS, Options, Preview, Previewing, baseline, preview, reference_value,
+    step,
+};
 pub use plan::{Action, FieldChange, Plan, Shown};
 pub use record::{Record, RecordError};
 pub use redact::redact;
 pub use resource::{ConfigRef, FINALIZER, Resource, annotation};
-pub use status::set_condition;
+pub use status::{condition, set_condition};

@@ -11,7 +11,7 @@ use jetbridge_model::Kind;
 use jetbridge_value::{Instance, Value, ValueError, json};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, value::RawValue};
 
 const MAGIC: &[u8] = b"jetbridge-state ";
 const FORMAT: &str = "1";
@@ -162,6 +162,11 @@ impl Record {
         &self.uid
     }
 
+    /// Whether more has been applied under it than under `other`, of the same resource.
+    pub fn is_ahead_of(&self, other: &Self) -> bool {
+        self.plans_applied > other.plans_applied
+    }
+
     /// Whether it describes any cloud object, and so must never be overwritten by a stranger.
     pub fn holds_object(&self) -> bool {
         self.object.is_some() || self.deposed.is_some()
@@ -184,6 +189,25 @@ impl Stored {
 
     pub fn is_current(&self, kind: &Kind) -> bool {
         self.schema_version == kind.schema.version && self.shape == kind.shape_digest
+    }
+
+    /// Equal, but for nulls in the place of empty collections.
+    pub fn is_alike(&self, other: &Self) -> bool {
+        let is_only_state = (self.schema_version, &self.shape, &self.private, &self.identity)
+            == (other.schema_version, &other.shape, &other.private, &other.identity);
+        // Raw values, so that numbers compare exactly.
+        let attributes = |text| serde_json::from_str::<BTreeMap<&str, &RawValue>>(text).ok();
+        let is_empty = |value: &RawValue| ["null", "{}", "[]"].contains(&value.get());
+        let alike = |(own, other): (&&RawValue, &&RawValue)| {
+            own.get() == other.get() || is_empty(own) && is_empty(other)
+        };
+        is_only_state
+            && (self.state == other.state
+                || attributes(&self.state).zip(attributes(&other.state)).is_some_and(
+                    |(own, other)| {
+                        own.keys().eq(other.keys()) && own.values().zip(other.values()).all(alike)
+                    },
+                ))
     }
 
     pub fn instance(&self, state: Value) -> Result<Instance, RecordError> {

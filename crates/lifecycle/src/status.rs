@@ -7,6 +7,12 @@ use serde_json::Value as Json;
 
 const MAX_MESSAGE: usize = 4000;
 
+/// Null if there is none of that type.
+pub fn condition<'a>(status: &'a Json, kind: &str) -> &'a Json {
+    let mut all = status["conditions"].as_array().into_iter().flatten();
+    all.find(|condition| condition["type"] == kind).unwrap_or(&Json::Null)
+}
+
 /// Sets a condition from its `type`, `status`, `reason` and so on. Its time moves only with its status.
 pub fn set_condition(status: &mut Json, mut condition: Json, now: Timestamp) {
     let mut conditions = status["conditions"].as_array().cloned().unwrap_or_default();

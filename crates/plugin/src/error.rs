@@ -12,6 +12,8 @@ pub enum Error {
     /// No answer came, so the call may or may not have had its effect.
     #[error("the plugin {0}; a new process takes its place")]
     Lost(String),
+    #[error("the plugin gave no answer within {0:?}; check that the cloud can be reached")]
+    TimedOut(std::time::Duration),
     #[error(
         "all {0} plugin processes are busy with other configurations; if this lasts, raise --max-plugins"
     )]

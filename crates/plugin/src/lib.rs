@@ -21,7 +21,7 @@ use std::path::Path;
 pub use client::{Plugin, ResourceType};
 pub use error::Error;
 use jetbridge_value::PluginSchema;
-pub use pool::{Lease, Pool, PoolLimits};
+pub use pool::{Lease, Pool, PoolLimits, locked};
 pub use process::Launch;
 pub use spawn::spawn;
 

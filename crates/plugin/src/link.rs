@@ -2,7 +2,7 @@
 
 use std::{
     pin::pin,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::atomic::{AtomicBool, AtomicU32, Ordering},
     time::Duration,
 };
 
@@ -31,6 +31,8 @@ use crate::{
 const MAX_MESSAGE: usize = 256 << 20;
 /// For every call but Apply, which has the plugin's own timeouts and must never be dropped.
 const CALL_TIMEOUT: Duration = Duration::from_secs(180);
+/// One slow object says nothing about the process. This many timeouts with no answer between them do.
+const TIMEOUTS_IN_A_ROW: u32 = 3;
 
 const HEALTH_CHECK: &str = "/grpc.health.v1.Health/Check";
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -46,6 +48,7 @@ pub struct Link {
     grpc: Grpc<Channel>,
     unfit: AtomicBool,
     interrupted: AtomicBool,
+    timeouts: AtomicU32,
 }
 
 impl Link {
@@ -65,7 +68,13 @@ impl Link {
             .max_decoding_message_size(MAX_MESSAGE)
             .max_encoding_message_size(MAX_MESSAGE);
         tokio::spawn(discard_output(grpc.clone()));
-        Ok(Self { process, grpc, unfit: false.into(), interrupted: false.into() })
+        Ok(Self {
+            process,
+            grpc,
+            unfit: false.into(),
+            interrupted: false.into(),
+            timeouts: 0.into(),
+        })
     }
 
     pub fn protocol(&self) -> Protocol {
@@ -139,8 +148,10 @@ impl Link {
 
     async fn in_time<R>(&self, call: impl Future<Output = Result<R, Error>>) -> Result<R, Error> {
         timeout(CALL_TIMEOUT, call).await.unwrap_or_else(|_| {
-            self.unfit.store(true, Ordering::Relaxed);
-            Err(Error::Lost(format!("gave no answer within {CALL_TIMEOUT:?}")))
+            if self.timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= TIMEOUTS_IN_A_ROW {
+                self.unfit.store(true, Ordering::Relaxed);
+            }
+            Err(Error::TimedOut(CALL_TIMEOUT))
         })
     }
 
@@ -160,6 +171,7 @@ impl Link {
                 return Err(Error::Lost("hung, and was killed".into()));
             }
         };
+        self.timeouts.store(0, Ordering::Relaxed);
         match answer {
             Ok(reply) => Ok(reply),
             Err(status) if status.code() == Code::Unimplemented => Err(Error::Unimplemented(path)),

@@ -41,6 +41,7 @@ struct Slots<T> {
     serving: HashMap<[u8; 32], Arc<Slot<T>>>,
     /// Dead or hung, but still leased.
     draining: Vec<Arc<Slot<T>>>,
+    starts: u64,
 }
 
 type Started<T> = Result<Arc<(Plugin, T)>, Error>;
@@ -60,7 +61,8 @@ struct Claim<'a, T> {
     slot: Option<Arc<Slot<T>>>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Locks a mutex even if a holder has panicked, so that one bug does not stop every resource.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -80,7 +82,7 @@ impl<T> Slot<T> {
 
 impl<T> Pool<T> {
     pub fn new(limits: PoolLimits) -> Self {
-        let slots = Mutex::new(Slots { serving: HashMap::new(), draining: Vec::new() });
+        let slots = Mutex::new(Slots { serving: HashMap::new(), draining: Vec::new(), starts: 0 });
         Self { limits, slots, released: Notify::new() }
     }
 
@@ -111,6 +113,25 @@ impl<T> Pool<T> {
         Ok(Lease { process: started?, _claim: claim })
     }
 
+    /// The process for `key`, if it is up and fit.
+    pub fn running(&self, key: [u8; 32]) -> Option<Lease<'_, T>> {
+        let slot = locked(&self.slots).serving.get(&key).filter(|slot| !slot.is_spent())?.clone();
+        let claim = Claim { pool: self, slot: Some(slot) };
+        let process = claim.slot.as_ref()?.started.get()?.0.clone().ok()?;
+        Some(Lease { process, _claim: claim })
+    }
+
+    /// Ends the process for `key`, unless someone holds it.
+    pub fn retire(&self, key: [u8; 32]) {
+        locked(&self.slots).serving.retain(|other, slot| *other != key || !slot.is_idle());
+        self.released.notify_waiters();
+    }
+
+    /// How many processes were ever started, or tried.
+    pub fn starts(&self) -> u64 {
+        locked(&self.slots).starts
+    }
+
     fn claim(&self, key: [u8; 32]) -> Option<Arc<Slot<T>>> {
         let mut slots = self.swept();
         if !slots.serving.contains_key(&key)
@@ -120,6 +141,7 @@ impl<T> Pool<T> {
             let oldest = *idle.min_by_key(|(_, slot)| *locked(&slot.last_used))?.0;
             slots.serving.remove(&oldest);
         }
+        slots.starts += u64::from(!slots.serving.contains_key(&key));
         let fresh =
             || Arc::new(Slot { started: OnceCell::new(), last_used: Mutex::new(Instant::now()) });
         Some(slots.serving.entry(key).or_insert_with(fresh).clone())
@@ -133,7 +155,7 @@ impl<T> Pool<T> {
 
     fn swept(&self) -> MutexGuard<'_, Slots<T>> {
         let mut slots = locked(&self.slots);
-        let Slots { serving, draining } = &mut *slots;
+        let Slots { serving, draining, .. } = &mut *slots;
         let unused = |slot: &Arc<Slot<T>>| {
             slot.is_idle() && locked(&slot.last_used).elapsed() > self.limits.idle
         };

@@ -1,6 +1,9 @@
 //! etcd and kube-apiserver.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use kube::config::{KubeConfigOptions, Kubeconfig};
@@ -9,7 +12,7 @@ use tempfile::TempDir;
 use tokio::process::Command;
 
 use crate::{
-    Cluster, Process, Tools, eventually,
+    Cluster, Metrics, Process, Tools, eventually,
     process::{free_port, scratch},
 };
 
@@ -17,7 +20,7 @@ use crate::{
 pub struct ControlPlane {
     cluster: Cluster,
     api_server: Process,
-    _etcd: Process,
+    etcd: Process,
     folder: TempDir,
     ports: [u16; 3],
     token: String,
@@ -66,7 +69,7 @@ impl ControlPlane {
         let plane = Self {
             cluster: Cluster::new(config.try_into()?),
             api_server,
-            _etcd: etcd,
+            etcd,
             folder,
             ports,
             token,
@@ -83,6 +86,35 @@ impl ControlPlane {
                 .await?)
         };
         eventually("the API server", ready).await.map(drop).with_context(|| self.api_server.log())
+    }
+
+    /// The API server's.
+    pub async fn metrics(&self) -> Result<Metrics> {
+        let request = http::Request::get("/metrics").body(Vec::new())?;
+        Ok(Metrics(self.client().request_text(request).await?))
+    }
+
+    /// The API server's own count of requests, by resource: its writes, or else its reads of single objects.
+    pub async fn requests(&self, writes: bool) -> Result<BTreeMap<String, f64>> {
+        let verbs: &[&str] =
+            if writes { &["POST", "PUT", "PATCH", "APPLY", "DELETE"] } else { &["GET"] };
+        let mut counts = BTreeMap::new();
+        for (labels, count) in self.metrics().await?.series("apiserver_request_total") {
+            let label = |name: &str| labels.split(&format!(",{name}=\"")).nth(1)?.split('"').next();
+            // The API server renews a Lease of its own.
+            let resource = label("resource").filter(|name| !["", "leases"].contains(name));
+            if let Some(resource) =
+                resource.filter(|_| label("verb").is_some_and(|verb| verbs.contains(&verb)))
+            {
+                *counts.entry(resource.to_owned()).or_default() += count;
+            }
+        }
+        Ok(counts)
+    }
+
+    /// Of etcd and the API server.
+    pub fn process_ids(&self) -> Result<[i32; 2]> {
+        Ok([self.etcd.id()?, self.api_server.id()?])
     }
 
     pub async fn kill_api_server(&mut self) -> Result<()> {

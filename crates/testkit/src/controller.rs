@@ -5,6 +5,42 @@ use tokio::process::Command;
 
 use crate::{ControlPlane, Process, eventually};
 
+/// One scrape, in Prometheus's text format.
+pub struct Metrics(pub String);
+
+impl Metrics {
+    /// Of a controller that was given `--metrics-bind-address`.
+    pub async fn of(controller: &Process) -> Result<Self> {
+        let mut log = std::io::BufRead::lines(std::io::BufReader::new(std::fs::File::open(
+            controller.log_path(),
+        )?));
+        let address = log.find_map(|line| {
+            Some(line.ok()?.split("probes on ").nth(1)?.split('"').next()?.to_owned())
+        });
+        let request = http::Request::get(format!(
+            "http://{}/metrics",
+            address.context("it serves no metrics")?
+        ));
+        let response = crate::proxy::send(request.body(Default::default())?).await?;
+        Ok(Self(String::from_utf8_lossy(response.body()).into_owned()))
+    }
+
+    /// Each series of `name`, as its labels and its value.
+    pub fn series(&self, name: &str) -> impl Iterator<Item = (&str, f64)> {
+        self.0.lines().filter_map(move |line| {
+            let (labels, value) = line.strip_prefix(name)?.rsplit_once(' ')?;
+            (labels.is_empty() || labels.starts_with('{')).then_some((labels, value.parse().ok()?))
+        })
+    }
+
+    /// Over the series whose labels hold `part`.
+    pub fn sum(&self, name: &str, part: &str) -> f64 {
+        self.series(name)
+            .filter(|(labels, _)| labels.contains(part))
+            .fold(0.0, |sum, (_, value)| sum + value)
+    }
+}
+
 /// How to start `jetbridge run`. It gets only the rights that Crossplane grants a provider.
 #[derive(Clone)]
 pub struct Controller {

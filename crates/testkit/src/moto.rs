@@ -20,7 +20,7 @@ const KEY_PREFIX: &str = "AKIATEST";
 pub struct Moto {
     pub proxy: Proxy,
     address: SocketAddr,
-    _process: Process,
+    process: Process,
     _folder: TempDir,
 }
 
@@ -51,12 +51,11 @@ impl Moto {
         eventually("moto", async || Ok(tokio::net::TcpStream::connect(address).await?))
             .await
             .with_context(|| process.log())?;
-        Ok(Self {
-            proxy: Proxy::start(address).await?,
-            address,
-            _process: process,
-            _folder: folder,
-        })
+        Ok(Self { proxy: Proxy::start(address).await?, address, process, _folder: folder })
+    }
+
+    pub fn process_id(&self) -> Result<i32> {
+        self.process.id()
     }
 
     pub fn new_account(&self) -> Account {

@@ -37,19 +37,7 @@ impl Process {
     }
 
     pub fn children(&self) -> Vec<i32> {
-        let threads =
-            self.child.id().and_then(|id| std::fs::read_dir(format!("/proc/{id}/task")).ok());
-        let lists = threads
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok());
-        lists
-            .collect::<Vec<_>>()
-            .join(" ")
-            .split_whitespace()
-            .filter_map(|id| id.parse().ok())
-            .collect()
+        self.id().map(children_of).unwrap_or_default()
     }
 
     pub fn kill_children(&self) -> Result<()> {
@@ -74,17 +62,41 @@ impl Process {
 
     /// Sends SIGTERM, and does not wait.
     pub fn terminate(&self) -> Result<()> {
-        let id = self
-            .child
-            .id()
-            .and_then(|id| Pid::from_raw(id.try_into().ok()?))
-            .context("it has ended already")?;
-        Ok(kill_process(id, Signal::TERM)?)
+        self.signal(Signal::TERM)
+    }
+
+    /// Sends SIGSTOP. Its children carry on.
+    pub fn freeze(&self) -> Result<()> {
+        self.signal(Signal::STOP)
+    }
+
+    pub fn thaw(&self) -> Result<()> {
+        self.signal(Signal::CONT)
+    }
+
+    fn signal(&self, signal: Signal) -> Result<()> {
+        Ok(kill_process(Pid::from_raw(self.id()?).context("it has no ID")?, signal)?)
+    }
+
+    pub fn id(&self) -> Result<i32> {
+        Ok(self.child.id().context("it has ended already")?.try_into()?)
     }
 
     pub async fn wait(&mut self) -> Result<ExitStatus> {
         Ok(self.child.wait().await?)
     }
+}
+
+pub fn children_of(parent: i32) -> Vec<i32> {
+    let threads = std::fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+    let lists =
+        threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok());
+    lists
+        .collect::<Vec<_>>()
+        .join(" ")
+        .split_whitespace()
+        .filter_map(|id| id.parse().ok())
+        .collect()
 }
 
 /// A port below the kernel's own range, so that no outgoing connection takes it before its server starts.

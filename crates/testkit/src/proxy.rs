@@ -148,6 +148,11 @@ impl Proxy {
         self.shared().calls.clone()
     }
 
+    /// Empties the record, which a long run would otherwise fill.
+    pub fn take_calls(&self) -> Vec<Call> {
+        std::mem::take(&mut self.shared().calls)
+    }
+
     /// Applies `fault` to the next `times` calls of `action`, or of any action if that is empty.
     pub fn inject(&self, access_key: &str, action: &str, times: usize, fault: Fault) {
         self.shared().rules.push(Rule {

@@ -1,5 +1,6 @@
 //! The project's own commands: `cargo xtask --help`.
 
+mod bench;
 mod bench_generate;
 mod bench_import;
 mod check_generator;
@@ -43,6 +44,8 @@ enum Task {
     CheckPackage,
     /// Installs jetbridge from git and from its packaged crates, and tries both binaries
     CheckInstall,
+    /// Measures the controller and its plugins at scale, against a bare client and `tofu plan`
+    Bench(bench::Bench),
     /// Times generating all AWS CRDs against `tofu providers schema -json`
     BenchGenerate,
     /// Times `jetbridge import` against `tofu plan -generate-config-out`
@@ -63,6 +66,7 @@ async fn main() -> Result<()> {
         Task::CheckGenerator { only } => check_generator::run(only).await,
         Task::CheckPackage => check_package::run().await,
         Task::CheckInstall => check_install::run().await,
+        Task::Bench(bench) => bench::run(bench).await,
         Task::BenchGenerate => bench_generate::run(),
         Task::BenchImport { objects } => bench_import::run(objects).await,
         Task::Soak(soak) => soak.run().await,

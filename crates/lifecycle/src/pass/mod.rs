@@ -7,6 +7,7 @@
 mod adopt;
 mod approval;
 mod ask;
+mod baseline;
 mod converge;
 mod create;
 mod delete;
@@ -31,6 +32,7 @@ use serde_json::{Value as Json, json};
 
 use self::report::Stage;
 pub use self::{
+    baseline::{Baseline, baseline},
     preview::{Preview, Previewing, preview},
     references::reference_value,
     tags::OWN as OWN_TAGS,

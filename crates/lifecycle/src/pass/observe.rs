@@ -61,6 +61,12 @@ impl Pass<'_> {
 
         self.record.location = Location { account: here.account.or(there.account), ..here };
         self.keep(&observed)?;
+        if let (Some(stored), Some(read)) = (&mut self.stored, &self.record.object)
+            && stored.object.as_ref().is_some_and(|old| old.is_alike(read))
+        {
+            // The first read after a create turns nulls into empty collections. That is not worth a write.
+            stored.object = Some(read.clone());
+        }
         if self.create_is_unfinished() {
             self.note_lost_create();
         }

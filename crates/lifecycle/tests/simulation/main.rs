@@ -1,6 +1,7 @@
 //! The step function under crashes, errors and stale reads.
 #![cfg(test)]
 
+mod baseline;
 mod envelope;
 mod world;
 

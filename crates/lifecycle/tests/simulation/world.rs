@@ -34,6 +34,8 @@ pub struct World {
     pub applies: usize,
     /// Drops what a create writes beforehand, to show that the simulation would notice.
     pub forget_intent: bool,
+    /// All that the latest pass knew, if it came to its end.
+    pub finished: Option<Known>,
     now: Timestamp,
 }
 
@@ -82,6 +84,7 @@ impl World {
             cloud: BTreeMap::new(),
             applies: 0,
             forget_intent: false,
+            finished: None,
             now,
         };
         world.patch(patch);
@@ -114,6 +117,7 @@ impl World {
     /// One pass, from the copy that is `staleness` versions old.
     pub fn pass(&mut self, staleness: usize, mishap_at: &mut dyn FnMut(&Effect) -> Option<Mishap>) {
         self.now += SignedDuration::from_secs(7);
+        self.finished = None;
         let mut seen: Resource =
             self.versions[(self.versions.len() - 1).saturating_sub(staleness)].clone().into();
         if seen.json().is_null() {
@@ -154,7 +158,7 @@ impl World {
                 (_, effect) => self.perform(effect, &mut seen, mishap == Some(Mishap::Partial)),
             };
             match mishap {
-                _ if is_last => return,
+                _ if is_last => return self.finished = outcome.is_ok().then_some(known),
                 Some(Mishap::Crash) => return,
                 Some(Mishap::LostAnswer) => known.learn(Err(Fault::Failed("no answer".into()))),
                 _ => known.learn(outcome),

@@ -1,0 +1,65 @@
+//! An account in trouble slows only itself.
+
+use jetbridge_testkit::{Fault, Metrics, condition, eventually};
+use serde_json::json;
+use tokio::sync::watch;
+
+use crate::world::*;
+
+#[test]
+fn hanging_and_throttled_accounts_and_slow_applies_hold_up_nobody_else() {
+    run(async {
+        let stack = Stack::own(&["--max-reconcile-rate", "12"]).await?;
+        let (hanging, throttled, busy) =
+            (stack.user().await?, stack.user().await?, stack.user().await?);
+        let gauge = async |name: &str| anyhow::Ok(Metrics::of(&stack.process).await?.sum(name, ""));
+        let (release, released) = watch::channel(false);
+        for (user, action, fault) in [
+            (&hanging, "DescribeSecret", Fault::HoldReply(released.clone())),
+            (&busy, "CreateSecret", Fault::HoldReply(released)),
+            // The SDK does not retry this one by itself, so it shows at once.
+            (&throttled, "CreateSecret", Fault::Reject("RateLimitedForTest")),
+        ] {
+            user.cloud.proxy.inject(&user.cloud.access_key, action, usize::MAX, fault);
+        }
+
+        let mut waiting = Vec::new();
+        for at in 0..14 {
+            let name = format!("s{at}");
+            let arn = hanging.create_secret(json!({"Name": name})).await?;
+            waiting
+                .push(stack.plane.apply(&hanging.secret(&name, json!({})).observing(&arn)).await?);
+        }
+        hanging.saw("DescribeSecret", 6).await?;
+        let slowed = stack.plane.apply(&throttled.secret("s", json!({}))).await?;
+        eventually("the slowdown", async || {
+            holds(gauge("jetbridge_throttled_provider_configs").await? == 1.0)
+        })
+        .await?;
+
+        let bystander = stack.plane.apply(&busy.vpc("v", "10.1.0.0/16")).await?;
+        bystander.settled().await?;
+        // More than may read at once, for this account or in all.
+        for at in 0..20 {
+            waiting.push(stack.plane.apply(&busy.secret(&format!("s{at}"), json!({}))).await?);
+        }
+        busy.saw("CreateSecret", 20).await?;
+        bystander.reconcile().await?;
+        assert!(gauge("jetbridge_applies_in_flight").await? >= 20.0);
+        assert_eq!(
+            hanging.cloud.count("DescribeSecret"),
+            6,
+            "it holds half of the places, and no more"
+        );
+        assert_ne!(condition(&slowed.get().await?, "Ready")["status"], "True");
+
+        release.send(true)?;
+        throttled.cloud.proxy.heal(&throttled.cloud.access_key);
+        slowed.reconcile().await?;
+        for resource in waiting.iter().chain([&slowed]) {
+            resource.settled().await?;
+        }
+        assert_eq!(busy.cloud.count("CreateSecret"), 20);
+        Ok(())
+    });
+}

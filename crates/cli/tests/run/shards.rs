@@ -1,0 +1,184 @@
+//! Replicas that divide the ProviderConfigs among themselves.
+
+use anyhow::Result;
+use jetbridge_testkit::{Fault, Metrics, Object, Process, eventually};
+use serde_json::json;
+use tokio::sync::watch;
+
+use crate::world::*;
+
+const SHARDED: [&str; 5] = ["--sharding", "--shard-lease", "30s", "--max-applies", "2"];
+
+fn serves(replica: &Process, user: &User) -> bool {
+    let count =
+        |verb: &str| replica.log().matches(&format!("{verb} ProviderConfig {}", user.name)).count();
+    count("took over") > count("letting go of")
+}
+
+async fn await_shares(replicas: &[&Process], users: &[User], each: usize) -> Result<()> {
+    eventually("an even division", async || {
+        let share = |replica: &&Process| users.iter().filter(|user| serves(replica, user)).count();
+        holds(replicas.iter().all(|replica| share(replica) == each))
+    })
+    .await
+}
+
+fn cidr(at: usize) -> String {
+    format!("10.{at}.0.0/16")
+}
+
+async fn apply_vpcs(
+    stack: &Stack,
+    user: &User,
+    range: std::ops::Range<usize>,
+) -> Result<Vec<(Object, String)>> {
+    let mut vpcs = Vec::new();
+    for at in range {
+        let manifest =
+            user.vpc(&format!("v{at}"), &cidr(at)).annotated("crossplane.io/poll-interval", "5s");
+        vpcs.push((stack.plane.apply(&manifest).await?, cidr(at)));
+    }
+    Ok(vpcs)
+}
+
+#[test]
+fn of_three_replicas_under_load_one_is_killed_and_one_frozen_and_nothing_is_doubled() {
+    run(async {
+        let mut stack = Stack::own(&SHARDED).await?;
+        let users = [stack.user().await?, stack.user().await?, stack.user().await?];
+        let mut vpcs = Vec::new();
+        for user in &users {
+            vpcs.push(apply_vpcs(&stack, user, 0..1).await?);
+            vpcs.last().unwrap()[0].0.settled().await?;
+        }
+        let (mut killed, mut frozen) = (
+            stack.controller.start(&stack.plane).await?,
+            stack.controller.start(&stack.plane).await?,
+        );
+        await_shares(&[&stack.process, &killed, &frozen], &users, 1).await?;
+        eventually("one plugin for each account", async || {
+            holds(
+                [&stack.process, &killed, &frozen]
+                    .iter()
+                    .all(|replica| replica.children().len() == 1),
+            )
+        })
+        .await?;
+
+        // Each replica has two creates that the cloud has carried out, and four that wait.
+        let (release, released) = watch::channel(false);
+        for (user, vpcs) in users.iter().zip(&mut vpcs) {
+            user.cloud.proxy.inject(
+                &user.cloud.access_key,
+                "CreateVpc",
+                2,
+                Fault::HoldReply(released.clone()),
+            );
+            vpcs.extend(apply_vpcs(&stack, user, 1..7).await?);
+        }
+        for user in &users {
+            // With moto's default VPC.
+            let in_cloud = async || user.cloud.values("ec2", "DescribeVpcs", "vpcId").await;
+            eventually("the creates", async || holds(in_cloud().await?.len() == 4)).await?;
+        }
+        let mut in_flight = Vec::new();
+        for (user, vpcs) in users.iter().zip(&vpcs).filter(|(user, _)| serves(&frozen, user)) {
+            for (vpc, cidr) in &vpcs[1..] {
+                in_flight.extend(user.cloud.vpcs(cidr).await?.pop().map(|_| vpc.clone()));
+            }
+        }
+        killed.kill().await?;
+        frozen.freeze()?;
+        release.send(true)?;
+        await_shares(&[&stack.process], &users, 3).await?;
+        for (vpc, _) in vpcs.iter().flatten() {
+            vpc.settled().await?;
+        }
+
+        in_flight[0].edit(json!({"tags": {"changed": "since"}})).await?;
+        in_flight[0].settled().await?;
+        let newer = stack.plane.state_of(&in_flight[0]).await?.remove(0);
+        let newer_version = newer.get().await?["metadata"]["resourceVersion"].clone();
+
+        // It wakes to a backlog, and to the results of two creates that another has adopted by now.
+        for (user, vpcs) in users.iter().zip(&mut vpcs) {
+            vpcs.extend(apply_vpcs(&stack, user, 7..9).await?);
+        }
+        frozen.thaw()?;
+        assert!(!frozen.wait().await?.success());
+        let log = frozen.log();
+        assert!(log.contains("lost the Lease"));
+        assert_eq!(log.matches(r#"call="apply""#).count(), 2, "it started nothing new");
+        for vpc in &in_flight {
+            assert_eq!(
+                stack.plane.state_of(vpc).await?.len(),
+                2,
+                "its result and its successor's are both kept"
+            );
+        }
+        assert_eq!(newer.get().await?["metadata"]["resourceVersion"], newer_version);
+
+        for (user, vpcs) in users.iter().zip(&vpcs) {
+            for (vpc, cidr) in vpcs {
+                vpc.reconcile().await?;
+                vpc.settled().await?;
+                assert_eq!(user.cloud.vpcs(cidr).await?, [vpc.external_name().await?]);
+            }
+            assert_eq!((user.cloud.count("CreateVpc"), user.cloud.count("DeleteVpc")), (9, 0));
+        }
+        let metrics = Metrics::of(&stack.process).await?;
+        assert_eq!(metrics.sum("crossplane_managed_resource_ready", ""), 27.0);
+        stack.process.kill().await
+    });
+}
+
+#[test]
+fn replicas_wait_for_a_lone_leader_hand_over_only_what_is_drained_and_make_way_again() {
+    run(async {
+        let mut stack = Stack::own(&["--leader-election"]).await?;
+        let users = [stack.user().await?, stack.user().await?];
+        let sharded = stack.controller.clone().with(&SHARDED);
+        let mut first = sharded.spawn(&stack.plane).await?;
+        eventually("the wait", async || holds(first.log().contains("waiting to become"))).await?;
+        stack.plane.apply(&users[0].secret("s", json!({}))).await?.settled().await?;
+        assert!(!first.log().contains("joined"));
+        stack.process.terminate()?;
+        await_shares(&[&first], &users, 2).await?;
+
+        let (release, released) = watch::channel(false);
+        let mut vpcs = Vec::new();
+        for user in &users {
+            user.cloud.proxy.inject(
+                &user.cloud.access_key,
+                "CreateVpc",
+                1,
+                Fault::HoldReply(released.clone()),
+            );
+            vpcs.extend(apply_vpcs(&stack, user, 0..1).await?);
+            user.saw("CreateVpc", 1).await?;
+        }
+        let mut second = sharded.start(&stack.plane).await?;
+        eventually("the newcomer to be seen", async || {
+            holds(Metrics::of(&first).await?.sum("jetbridge_replicas", "") == 2.0)
+        })
+        .await?;
+        stack.plane.apply(&users[1].secret("s", json!({}))).await?.settled().await?;
+        assert!(!second.log().contains("took over"), "an apply is in flight in each account");
+        release.send(true)?;
+        await_shares(&[&first, &second], &users, 1).await?;
+
+        stack.process = stack.controller.spawn(&stack.plane).await?;
+        first.terminate()?;
+        assert!(first.wait().await?.success());
+        await_shares(&[&second], &users, 2).await?;
+        assert!(!stack.process.log().contains("became the leader"));
+        second.terminate()?;
+        assert!(second.wait().await?.success());
+        for (user, (vpc, cidr)) in users.iter().zip(&vpcs) {
+            vpc.reconcile().await?;
+            assert_eq!(user.cloud.vpcs(cidr).await?, [vpc.external_name().await?]);
+            assert!(!vpc.events().await?.iter().any(|event| event.starts_with("Adopted")));
+        }
+        Ok(())
+    });
+}

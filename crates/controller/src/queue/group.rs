@@ -1,0 +1,77 @@
+//! The work of one group: what waits, and what runs.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use tokio::time::Instant;
+
+use super::{Priority, pace::Throttle};
+
+pub struct Group<K> {
+    /// By priority and turn, each with the time at which it fell due.
+    pub ready: BTreeMap<(Priority, u64), (K, Instant)>,
+    /// Waiting for room to apply.
+    pub parked: VecDeque<K>,
+    /// By turn.
+    pub running: HashMap<u64, Running>,
+    pub throttle: Throttle,
+    /// Since when it has had a seat.
+    pub seated: Option<Instant>,
+    /// When it last had to give up its seat with changes waiting.
+    pub unseated: Option<Instant>,
+    pub last_start: Option<Instant>,
+}
+
+pub struct Running {
+    pub is_change: bool,
+    pub stage: Stage,
+    pub began: Instant,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Stage {
+    Reading,
+    Applying,
+    SlowApply,
+}
+
+impl<K> Default for Group<K> {
+    fn default() -> Self {
+        Self {
+            ready: BTreeMap::new(),
+            parked: VecDeque::new(),
+            running: HashMap::new(),
+            throttle: Throttle::default(),
+            seated: None,
+            unseated: None,
+            last_start: None,
+        }
+    }
+}
+
+impl<K> Group<K> {
+    pub fn count(&self, counts: impl Fn(&Running) -> bool) -> usize {
+        self.running.values().filter(|pass| counts(pass)).count()
+    }
+
+    pub fn applying(&self) -> usize {
+        self.count(|pass| pass.stage >= Stage::Applying)
+    }
+
+    pub fn first(&self, priority: Priority) -> Option<(Priority, u64)> {
+        self.ready.range((priority, 0)..=(priority, u64::MAX)).next().map(|(place, _)| *place)
+    }
+
+    pub fn most_urgent(&self) -> Option<Priority> {
+        self.ready.first_key_value().map(|((priority, _), _)| *priority)
+    }
+
+    /// Changes and polls have `limit` places each, so that neither waits for the other.
+    pub fn has_room(&self, priority: Priority, limit: usize) -> bool {
+        let is_change = priority == Priority::Change;
+        self.count(|pass| pass.is_change == is_change && pass.stage != Stage::SlowApply) < limit
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.ready.len() + self.parked.len() + self.running.len() > 0
+    }
+}

@@ -1,0 +1,172 @@
+use futures::FutureExt;
+
+use super::*;
+
+const POLL: Duration = Duration::from_secs(600);
+const DEFAULTS: Limits = Limits { reads: 100, reads_per_group: 16, applies_per_group: 200 };
+
+fn queue(keys: &[(u32, char, Priority)]) -> Queue<u32, char> {
+    let queue = Queue::new(Limits { reads: 8, reads_per_group: 2, applies_per_group: 1 }, 2, POLL);
+    keys.iter().for_each(|(key, group, priority)| queue.wake(key, group, *priority, false));
+    queue
+}
+
+fn due(queue: &Queue<u32, char>) -> Vec<u32> {
+    std::iter::from_fn(|| queue.next().now_or_never()).map(|taken| taken.key).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn changes_go_first_and_a_full_group_holds_up_no_other() {
+    use Priority::*;
+    let queue = queue(&[
+        (1, 'a', Poll),
+        (2, 'a', Poll),
+        (3, 'a', Change),
+        (4, 'b', Poll),
+        (5, 'a', Poll),
+        (3, 'a', Poll),
+    ]);
+    assert_eq!(due(&queue), [3, 4, 1, 2]);
+    queue.finish(&1, Then::Rest, Pressure::Answered);
+    assert_eq!(due(&queue), [5]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_woken_during_its_pass_runs_again_afterwards() {
+    let queue = queue(&[(1, 'a', Priority::Change)]);
+    assert_eq!(due(&queue), [1]);
+    queue.wake(&1, &'a', Priority::Change, true);
+    assert!(due(&queue).is_empty());
+    queue.finish(&1, Then::Rest, Pressure::Answered);
+    assert_eq!(due(&queue), [1]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn slow_applies_free_their_place_and_wait_their_turn() {
+    let queue = queue(&[1, 2, 3, 4].map(|key| (key, 'a', Priority::Change)));
+    assert_eq!(due(&queue), [1, 2]);
+    assert_eq!((queue.admit(&1), queue.admit(&2)), (true, false));
+    queue.finish(&2, Then::WhenAdmitted, Pressure::Answered);
+    assert_eq!(due(&queue), [3]);
+    queue.note_slow(&1);
+    assert_eq!(due(&queue), [4]);
+    queue.finish(&3, Then::Rest, Pressure::Answered);
+    assert!(due(&queue).is_empty());
+    queue.finish(&1, Then::Rest, Pressure::Answered);
+    assert_eq!(due(&queue), [2]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn back_off_doubles_up_to_its_limit() {
+    let queue = queue(&[(1, 'a', Priority::Change)]);
+    let mut waits = Vec::new();
+    for _ in 0..5 {
+        let since = Instant::now();
+        let key = queue.next().await.key;
+        waits.push(since.elapsed().as_secs());
+        queue.finish(
+            &key,
+            Then::BackOff { base: Duration::from_secs(1), max: Duration::from_secs(5) },
+            Pressure::Answered,
+        );
+    }
+    assert_eq!(waits, [0, 1, 2, 4, 5]);
+}
+
+fn fill(queue: &Queue<u32, char>, keys: std::ops::Range<u32>, group: char, priority: Priority) {
+    keys.for_each(|key| queue.wake(&key, &group, priority, false));
+}
+
+/// Runs `count` passes that take no time, and returns how long that took and their groups.
+async fn work(queue: &Queue<u32, char>, count: usize, pressure: Pressure) -> (Duration, String) {
+    let (since, mut groups) = (Instant::now(), String::new());
+    for _ in 0..count {
+        let taken = queue.next().await;
+        queue.finish(&taken.key, Then::Rest, pressure);
+        groups.push(taken.group);
+    }
+    (since.elapsed(), groups)
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_hundred_slow_applies_delay_no_read() {
+    let queue = Queue::new(DEFAULTS, 10, POLL);
+    fill(&queue, 0..200, 'a', Priority::Change);
+    for _ in 0..200 {
+        let key = queue.next().await.key;
+        assert!(queue.admit(&key));
+        queue.note_slow(&key);
+    }
+    fill(&queue, 200..216, 'a', Priority::Poll);
+    fill(&queue, 216..232, 'a', Priority::Change);
+    assert_eq!(due(&queue).len(), 32);
+}
+
+#[tokio::test(start_paused = true)]
+async fn groups_that_hang_leave_room_for_another() {
+    let queue = Queue::new(DEFAULTS, 10, POLL);
+    for (at, group) in (0..).zip('a'..='h') {
+        fill(&queue, at * 50..at * 50 + 50, group, Priority::Poll);
+    }
+    assert!(due(&queue).len() > 80);
+    fill(&queue, 1000..1100, 'z', Priority::Poll);
+    assert_eq!(work(&queue, 100, Pressure::Answered).await, (Duration::ZERO, "z".repeat(100)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_throttled_group_slows_down_alone_and_recovers() {
+    let queue = Queue::new(DEFAULTS, 10, POLL);
+    fill(&queue, 0..200, 'a', Priority::Poll);
+    assert_eq!(work(&queue, 6, Pressure::Throttled).await.0.as_secs(), 11);
+    fill(&queue, 200..250, 'b', Priority::Poll);
+    assert_eq!(work(&queue, 50, Pressure::Answered).await, (Duration::ZERO, "b".repeat(50)));
+    assert_eq!(queue.totals().throttled, 1);
+    work(&queue, 100, Pressure::Answered).await;
+    assert_eq!(work(&queue, 94, Pressure::Answered).await.0, Duration::ZERO);
+    assert_eq!(queue.totals().throttled, 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn passes_keep_to_the_rate_after_a_burst() {
+    let queue = Queue::new(DEFAULTS, 10, POLL);
+    fill(&queue, 0..1500, 'a', Priority::Change);
+    assert_eq!(work(&queue, 1000, Pressure::Answered).await.0, Duration::ZERO);
+    assert_eq!(work(&queue, 500, Pressure::Answered).await.0.as_secs_f64().round(), 5.0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_survey_is_paced_yet_ends_within_the_interval_and_holds_up_no_change() {
+    let queue = Queue::new(DEFAULTS, 10, Duration::from_secs(100));
+    fill(&queue, 0..5000, 'a', Priority::Survey);
+    assert_eq!(work(&queue, 2500, Pressure::Answered).await.0.as_secs(), 49);
+    queue.wake(&4999, &'a', Priority::Change, false);
+    assert_eq!(due(&queue), [4999]);
+    assert!(work(&queue, 2499, Pressure::Answered).await.0.as_secs() <= 50);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_group_keeps_its_seat_until_its_polls_are_done_or_a_change_needs_it() {
+    let queue = Queue::new(DEFAULTS, 1, POLL);
+    for (key, group) in (0..9).zip("abc".chars().cycle()) {
+        queue.wake(&key, &group, Priority::Poll, false);
+    }
+    let first = work(&queue, 4, Pressure::Answered).await.1;
+    assert_eq!(first[..3], first[..1].repeat(3));
+    queue.wake(&9, &'d', Priority::Change, false);
+    assert_eq!(work(&queue, 1, Pressure::Answered).await.1, "d");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_busy_or_stuck_group_does_not_keep_the_only_seat_for_ever() {
+    let queue = Queue::new(DEFAULTS, 1, POLL);
+    fill(&queue, 0..10_000, 'a', Priority::Change);
+    work(&queue, 1, Pressure::Answered).await;
+    queue.wake(&10_000, &'b', Priority::Poll, false);
+    assert!(work(&queue, 4100, Pressure::Answered).await.1.contains('b'));
+
+    queue.clear(&'a');
+    queue.wake(&0, &'a', Priority::Change, false);
+    assert_eq!(queue.next().await.key, 0);
+    queue.wake(&1, &'b', Priority::Change, false);
+    assert!((10..=11).contains(&work(&queue, 1, Pressure::Answered).await.0.as_secs()));
+}

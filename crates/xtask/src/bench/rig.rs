@@ -1,0 +1,119 @@
+//! What the scenarios share: a cluster with CRDs, a controller, and manifests in bulk.
+
+use std::{path::PathBuf, process::Command, time::Duration};
+
+use anyhow::{Result, ensure};
+use futures::{StreamExt, TryStreamExt};
+use jetbridge_testkit::{Account, ControlPlane, Controller, Metrics, Process, Tools};
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+use tokio::time::{Instant, sleep};
+
+use super::usage::Sampler;
+
+pub const SECRET: &str = "aws_secretsmanager_secret";
+pub const SECRET_VERSION: &str = "secretsmanager.aws.upbound.io/v1beta1";
+/// A run is given up once its count has stood still for this long.
+const STALL: Duration = Duration::from_secs(180);
+
+pub struct Rig {
+    pub plane: ControlPlane,
+    pub controller: Controller,
+    pub plugin: PathBuf,
+    pub generated: TempDir,
+}
+
+pub struct Running {
+    pub process: Process,
+    pub memory: Sampler,
+}
+
+impl Rig {
+    /// The CRDs are generated, and not yet installed.
+    pub async fn bare(plugin: &str, arguments: &[&str]) -> Result<Self> {
+        let (plugin, generated) = (Tools::get()?.plugin(plugin)?, tempfile::tempdir()?);
+        let binary = std::env::current_exe()?.with_file_name("jetbridge");
+        let mut generate = Command::new(&binary);
+        generate.arg("generate").arg("--plugin").arg(&plugin).arg("--out").arg(generated.path());
+        let output = generate.args(arguments).output()?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let bundle = generated.path().join("bundle");
+        let controller = Controller::new(binary, &plugin).with(&[
+            "--bundle",
+            &bundle.to_string_lossy(),
+            "--metrics-bind-address",
+            "127.0.0.1:0",
+        ]);
+        Ok(Self { plane: ControlPlane::start().await?, controller, plugin, generated })
+    }
+
+    pub async fn new(plugin: &str, arguments: &[&str]) -> Result<Self> {
+        let rig = Self::bare(plugin, arguments).await?;
+        rig.plane.install(&rig.generated.path().join("crds")).await.map(|()| rig)
+    }
+
+    /// With the kind Secret, and a ProviderConfig for each account.
+    pub async fn aws(accounts: &[Account], poll: u64) -> Result<Self> {
+        let mut rig = Self::new("aws", &["--provider", "aws", "--include", SECRET]).await?;
+        for account in accounts {
+            rig.plane
+                .put_secret("default", &account.id, "credentials", &account.credentials())
+                .await?;
+            let secret = json!({"namespace": "default", "name": account.id, "key": "credentials"});
+            let config = json!({
+                "apiVersion": "aws.upbound.io/v1beta1", "kind": "ProviderConfig", "metadata": {"name": account.id},
+                "spec": {
+                    "credentials": {"source": "Secret", "secretRef": secret},
+                    "endpoint": {"url": {"type": "Static", "static": account.proxy.url()}},
+                },
+            });
+            rig.plane.apply(&config).await?;
+        }
+        if let Some(account) = accounts.first() {
+            rig.controller =
+                rig.controller.behind(&account.proxy).with(&["--poll", &format!("{poll}s")]);
+        }
+        Ok(rig)
+    }
+
+    pub async fn start(&self) -> Result<Running> {
+        let process = self.controller.start(&self.plane).await?;
+        Ok(Running { memory: Sampler::start(process.id()?), process })
+    }
+
+    pub async fn apply_all(&self, manifests: impl Iterator<Item = Json>) -> Result<()> {
+        let applies = manifests.map(async |manifest| self.plane.apply(&manifest).await.map(drop));
+        futures::stream::iter(applies).buffer_unordered(8).try_collect().await
+    }
+}
+
+impl Running {
+    pub async fn metrics(&self) -> Result<Metrics> {
+        Metrics::of(&self.process).await
+    }
+
+    pub async fn await_ready(&self, count: usize) -> Result<()> {
+        let (mut best, mut moved) = (0, Instant::now());
+        loop {
+            let ready = self.metrics().await?.sum("crossplane_managed_resource_ready", "") as usize;
+            if ready >= count {
+                return Ok(());
+            }
+            if ready > best {
+                (best, moved) = (ready, Instant::now());
+            }
+            ensure!(moved.elapsed() < STALL, "only {ready} of {count} resources became Ready");
+            // A scrape costs the controller something, so they are rare until the end is near.
+            sleep(Duration::from_millis(if count - ready > 300 { 1000 } else { 100 })).await;
+        }
+    }
+}
+
+/// A Secrets Manager secret.
+pub fn secret(account: &Account, name: &str) -> Json {
+    let for_provider = json!({"region": account.region, "name": name, "description": "first", "tags": {"team": "bench"}});
+    json!({
+        "apiVersion": SECRET_VERSION, "kind": "Secret", "metadata": {"name": name},
+        "spec": {"forProvider": for_provider, "providerConfigRef": {"name": account.id}},
+    })
+}
