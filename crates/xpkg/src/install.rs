@@ -19,7 +19,7 @@ pub struct Installation {
 impl Installation {
     /// `activate` holds names of CRDs, in which `*` stands for anything.
     pub fn new(archive: &Archive, destination: &Reference, activate: &[String]) -> Result<Self> {
-        let mut warnings = Vec::new();
+        let mut warnings = doubts(archive, destination);
         let all: Vec<&str> = archive.images.iter().flat_map(managed).collect();
         let example = all.first().context("the package has no managed resources")?;
         let mut active = matching(activate, &all, example)?;
@@ -62,6 +62,25 @@ impl Installation {
         }
         Ok(Self { manifests: manifests + &policy(destination, &active), warnings })
     }
+}
+
+/// What a registry accepts and Crossplane does not.
+fn doubts(archive: &Archive, destination: &Reference) -> Vec<String> {
+    let host = (!destination.host.contains('.')).then(|| {
+        format!(
+            "Crossplane refuses a package whose host has no dot; in the manifest, replace {} by a name \
+             or address with one, under which the cluster reaches this registry",
+            destination.host
+        )
+    });
+    let family = (archive.images.len() > 1 && !destination.repository.contains('/')).then(|| {
+        format!(
+            "Crossplane lets a family's members read its ProviderConfigs only if their repositories \
+             start with the same folder; push to {}/team/{}:{} instead",
+            destination.host, destination.repository, destination.tag
+        )
+    });
+    host.into_iter().chain(family).collect()
 }
 
 fn managed(image: &Image) -> impl Iterator<Item = &str> {

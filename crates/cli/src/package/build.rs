@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanBytes;
 use jetbridge_model::{Bundle, Hooks};
+use jetbridge_value::PluginSchema;
 use jetbridge_xpkg::{Built, Metadata, Platform, Reference, Runtime, RuntimeFiles};
 
 use super::contents;
@@ -122,21 +123,28 @@ impl Build {
     }
 
     async fn bundle(&self, selection: &Selection, plugin: &Plugin) -> Result<Bundle> {
+        let can_ask = plugin.address().is_some() || self.platform() == Platform::host();
         if let Some(path) = &self.bundle {
             let read = || anyhow::Ok(Bundle::from_bytes(&std::fs::read(path)?)?);
-            return read().with_context(|| format!("cannot use --bundle {}", path.display()));
+            let bundle =
+                read().with_context(|| format!("cannot use --bundle {}", path.display()))?;
+            if can_ask {
+                check_bundle(&bundle, &schema_of(plugin).await?)?;
+            } else {
+                eprintln!(
+                    "warning: the plugin cannot run here, so nothing shows that the bundle is its own"
+                );
+            }
+            return Ok(bundle);
         }
         ensure!(
-            plugin.address().is_some() || self.platform() == Platform::host(),
+            can_ask,
             "a plugin for {} cannot tell its schema on {}; give --plugin an address, or --bundle \
              what `jetbridge generate` writes from the same release",
             self.platform(),
             Platform::host()
         );
-        // A bare name would be looked up on the PATH, and might not be the file that is packed.
-        let path = std::path::absolute(plugin.fetch(Platform::host())?)?;
-        let _step = progress::step("Reading the schema", None);
-        selection.bundle(jetbridge_plugin::fetch_schema(&path).await?)
+        selection.bundle(schema_of(plugin).await?)
     }
 
     fn annotations(&self, bundle: &Bundle, plugin: &Plugin) -> BTreeMap<String, String> {
@@ -152,4 +160,27 @@ impl Build {
         let own = own.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         own.chain(self.annotation.iter().cloned()).collect()
     }
+}
+
+async fn schema_of(plugin: &Plugin) -> Result<PluginSchema> {
+    // A bare name would be looked up on the PATH, and might not be the file that is packed.
+    let path = std::path::absolute(plugin.fetch(Platform::host())?)?;
+    let _step = progress::step("Reading the schema", None);
+    Ok(jetbridge_plugin::fetch_schema(&path).await?)
+}
+
+fn check_bundle(bundle: &Bundle, schema: &PluginSchema) -> Result<()> {
+    for entry in bundle.entries() {
+        let kind = entry.unpack()?;
+        ensure!(
+            schema
+                .resources
+                .get(&kind.type_name)
+                .is_some_and(|own| own.version == kind.schema.version
+                    && own.block.implied_type() == kind.state_type),
+            "--bundle is of another plugin or release: they differ in {}; generate it from this one",
+            kind.type_name
+        );
+    }
+    Ok(())
 }

@@ -187,6 +187,11 @@ fn a_package_for_another_processor_takes_its_schema_from_a_bundle_or_by_address(
     user.succeed("generate --plugin ./terraform-provider-tls --out out");
     user.succeed(&format!("{build} --plugin foreign --bundle out/bundle"));
     assert_eq!(architecture(), other);
+    let mismatch = format!(
+        "package build --plugin {} --bundle out/bundle --out x.xpkg",
+        plugin("random").display()
+    );
+    user.fail(&format!("{mismatch} --binary {SMALL_PROGRAM}"), "--bundle is of another plugin");
 
     let in_mirror = |arch| {
         format!("mirror/registry.opentofu.org/acme/tls/1.0.0/linux_{arch}/terraform-provider-tls")

@@ -82,6 +82,7 @@ fn an_address_serves_every_command_and_is_downloaded_once() {
         user.succeed(&format!(
             "package build --provider ./first --binary {SMALL_PROGRAM} --out tls.xpkg"
         ));
+        user.fail("import --provider ./first --no-cluster", "the plugin can list none");
         assert_eq!(shop.registry.requests(), requests);
         let layers = "mkdir image && tar -xf tls.xpkg -C image && for blob in image/blobs/*/*; do tar -tf $blob; done";
         let listing = String::from_utf8(user.command("bash", "-c").arg(layers).output()?.stdout)?;

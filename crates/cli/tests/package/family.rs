@@ -116,6 +116,7 @@ fn the_configuration_package_is_printed_unless_the_services_bring_it() {
         user.succeed(&format!("{build} --destination {}/elsewhere:v1.0.0", registry.host));
         let said = user.succeed(&push);
         assert_eq!(providers(&user, &said), ["random-lists"]);
+        assert!(said.stderr.contains("/team/random:v1.0.0 instead"), "{}", said.stderr);
         assert!(said.stderr.contains("/elsewhere-family:v1.0.0, and not on"), "{}", said.stderr);
         Ok(())
     });

@@ -56,6 +56,9 @@ fn a_mirror_that_opentofu_has_filled_serves_from_disk_and_over_https() {
         keep_hashes("none:")?;
         shop.refuses(&over_https, "lists no h1 or zh hash");
         user.succeed(&format!("{over_https} --allow-unverified"));
+        fs::remove_dir_all(user.path(CACHE))?;
+        user.write(&listing[1..], r#"{"archives": {}}"#);
+        shop.refuses(&from_disk, "lists no h1 or zh hash");
         Ok(())
     });
 }

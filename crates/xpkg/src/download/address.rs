@@ -21,6 +21,11 @@ impl Address {
         self.host.as_deref().unwrap_or(PUBLIC_REGISTRIES[0])
     }
 
+    /// False where a mirror may answer from under either public registry.
+    pub(super) fn has_host(&self) -> bool {
+        self.host.is_some()
+    }
+
     /// `NAMESPACE/TYPE`
     pub(super) fn provider(&self) -> String {
         format!("{}/{}", self.namespace, self.name)

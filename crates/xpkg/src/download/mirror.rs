@@ -68,7 +68,9 @@ impl Mirror {
                 Self::Network(base) => {
                     on_network(http, base, folder, address, platform, allow_unhashed)?
                 }
-                Self::Folder(root) => packed(&root.join(folder), address, platform)?,
+                Self::Folder(root) => {
+                    packed(&root.join(folder), address, platform, allow_unhashed)?
+                }
             };
             if let Some(release) = found {
                 return Ok(release);
@@ -96,16 +98,29 @@ fn on_network(
     };
     let Some(listed) = listing.archives.get(&platform.target()) else { return Ok(None) };
     let hashes = listed.known_hashes();
-    ensure!(
-        allow_unhashed || !hashes.is_empty(),
-        "{} lists no h1 or zh hash for it; pass --allow-unverified to take it unchecked",
-        http::shown(&url)
-    );
+    require_hashes(&hashes, allow_unhashed, http::shown(&url))?;
     Ok(Some(Release { archive: Location::Url(link(&url, &listed.url)?), hashes }))
 }
 
+fn require_hashes(
+    hashes: &[String],
+    allow_unhashed: bool,
+    listing: impl fmt::Display,
+) -> Result<()> {
+    ensure!(
+        allow_unhashed || !hashes.is_empty(),
+        "{listing} lists no h1 or zh hash for it; pass --allow-unverified to take it unchecked"
+    );
+    Ok(())
+}
+
 /// Trusted like any local file, but checked if `tofu providers mirror` has left hashes beside it.
-fn packed(folder: &Path, address: &Address, platform: Platform) -> Result<Option<Release>> {
+fn packed(
+    folder: &Path,
+    address: &Address,
+    platform: Platform,
+    allow_unhashed: bool,
+) -> Result<Option<Release>> {
     let (version, target) = (&address.version, platform.target());
     let archive = folder.join(format!("{}_{version}_{target}.zip", address.file_prefix()));
     if !archive.is_file() {
@@ -116,6 +131,7 @@ fn packed(folder: &Path, address: &Address, platform: Platform) -> Result<Option
         let read = || anyhow::Ok(serde_json::from_slice::<Listing>(&fs::read(&path)?)?);
         let listing = read().with_context(|| format!("cannot read {}", path.display()))?;
         hashes = listing.archives.get(&target).map(Listed::known_hashes).unwrap_or_default();
+        require_hashes(&hashes, allow_unhashed, path.display())?;
     }
     Ok(Some(Release { archive: Location::File(archive), hashes }))
 }

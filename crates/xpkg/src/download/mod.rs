@@ -67,7 +67,8 @@ impl Downloads {
             None => "registries".to_owned(),
         };
         let source = if self.allow_unverified { source + "-unverified" } else { source };
-        let release = [address.host(), &address.provider(), &address.version, &platform.target()];
+        let host = if self.mirror.is_none() || address.has_host() { address.host() } else { "_" };
+        let release = [host, &address.provider(), &address.version, &platform.target()];
         self.cache.join(source).join(release.join("/"))
     }
 

@@ -61,6 +61,8 @@ fn find(config: &str, host: &str) -> Result<Option<DockerCredential>> {
             Ok(None)
         }
         Err(Failure::HelperFailure { helper, stdout, stderr }) => {
+            // A helper reports errors where it would print the login.
+            let stdout = if stdout.contains("Secret") { "" } else { &stdout };
             bail!("{helper} failed: {}", format!("{} {}", stdout.trim(), stderr.trim()).trim())
         }
         Err(Failure::HelperCommunicationError) => {
