@@ -32,6 +32,7 @@ use crate::{
     secrets,
     session::{Session, call_name},
     store::Slot,
+    throttling::is_throttled,
     watch,
 };
 
@@ -41,18 +42,6 @@ const RESOLVER: &str = "managed.crossplane.io/api-simple-reference-resolver";
 const SLOW_APPLY: Duration = Duration::from_secs(1);
 /// How long a status is held back in the hope of a final one.
 const STATUS_PATIENCE: Duration = Duration::from_secs(2);
-/// What clouds say when they want fewer calls, in lower case.
-const THROTTLED: [&str; 9] = [
-    "throttl",
-    "rate exceeded",
-    "rate limit",
-    "ratelimit",
-    "requestlimitexceeded",
-    "slowdown",
-    "too many requests",
-    "toomanyrequests",
-    "statuscode: 429",
-];
 
 pub struct Driver<'a> {
     context: &'a Context,
@@ -455,11 +444,6 @@ pub async fn measured_call(
     debug!(call, ok = outcome.is_ok(), "called the plugin");
     context.metrics.note_call(call, began.elapsed());
     outcome
-}
-
-fn is_throttled(message: &str) -> bool {
-    let message = message.to_lowercase();
-    THROTTLED.iter().any(|phrase| message.contains(phrase))
 }
 
 /// The outcome of an apply that was never sent. A create is on record as pending by now, and must

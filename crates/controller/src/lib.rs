@@ -31,6 +31,7 @@ mod session;
 mod shards;
 mod store;
 mod tenure;
+mod throttling;
 mod watch;
 mod worker;
 

@@ -292,13 +292,17 @@ impl Slot<'_> {
             // Our create made nothing, and a successor has carried on since.
             return Ok(());
         }
-        let Some(rival) = &self.loaded else { return self.save(record).await };
+        let before = before.and_then(|bytes| Record::from_bytes(bytes).ok()).unwrap_or_default();
+        let Some(rival) = &self.loaded else {
+            // The resource has gone since. Only a new object would be lost without its record.
+            return if before.awaits_create() { self.save(record).await } else { Ok(()) };
+        };
         match Record::from_bytes(&rival.envelope) {
             // Our own write, whose answer never came.
             Ok(rival) if rival == *record => return Ok(()),
             Ok(rival) if rival.uid() == record.uid() && !rival.holds_object() => {}
             // A successor that has only adopted the object knows less than we do. One that went on knows more.
-            Ok(other) if other.uid() == record.uid() && !other.is_ahead_of(record) => {
+            Ok(other) if other.uid() == record.uid() && !other.supersedes(record, &before) => {
                 self.copy_aside(&rival.envelope).await?
             }
             _ => return self.copy_aside(&pack(record)?).await,

@@ -60,6 +60,10 @@ async fn serve(context: Arc<Context>, Taken { key, group, priority, waited }: Ta
         context.metrics.note_pass(passed.next);
         then = schedule::after(&context, &key, &passed.resource, passed.next);
         (pressure, acted_on) = (passed.pressure, Some(cache::intent(&passed.resource)));
+    } else {
+        // It may be another replica's by now.
+        context.metrics.note_loops(&key, &[]);
+        context.baselines.discard(&key);
     }
     context.queue.finish(&key, then, pressure);
     // The pass has seen its own writes. Anything else is news.

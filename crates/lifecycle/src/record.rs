@@ -162,9 +162,16 @@ impl Record {
         &self.uid
     }
 
-    /// Whether more has been applied under it than under `other`, of the same resource.
-    pub fn is_ahead_of(&self, other: &Self) -> bool {
-        self.plans_applied > other.plans_applied
+    /// Whether a create had begun, and nothing was known of its result.
+    pub fn awaits_create(&self) -> bool {
+        self.create.as_ref().is_some_and(|create| create.ended.is_none())
+    }
+
+    /// Whether another replica wrote this after an apply of its own, while the apply that leads from
+    /// `before` to `result` was under way. Adopting the object of that very apply is none.
+    pub fn supersedes(&self, result: &Self, before: &Self) -> bool {
+        let adopted = before.awaits_create() && self.external_name == result.external_name;
+        self.plans_applied > before.plans_applied + u64::from(adopted)
     }
 
     /// Whether it describes any cloud object, and so must never be overwritten by a stranger.
@@ -223,5 +230,35 @@ impl Stored {
             .as_str()
             .filter(|text| !text.is_empty())
             .map(str::to_owned)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_late_result_yields_to_any_apply_since_but_not_to_an_adoption() {
+        let record = |plans_applied, name: &str| Record {
+            plans_applied,
+            external_name: Some(name.into()),
+            ..Record::default()
+        };
+        let (updating, result) = (record(4, "a"), record(5, "a"));
+        assert!(!record(4, "a").supersedes(&result, &updating));
+        assert!(record(5, "a").supersedes(&result, &updating));
+        let intent = Create {
+            started: Timestamp::UNIX_EPOCH,
+            ended: None,
+            succeeded: false,
+            partial: false,
+            token: None,
+        };
+        let creating = Record { create: Some(intent), ..updating };
+        assert!(!record(5, "a").supersedes(&result, &creating));
+        assert!(
+            record(5, "b").supersedes(&result, &creating)
+                && record(6, "a").supersedes(&result, &creating)
+        );
     }
 }

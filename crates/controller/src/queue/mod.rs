@@ -285,23 +285,33 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
                 again.push(until);
             // A group never takes more than it leaves free, so several that hang still leave room.
             } else if reading < free {
-                let first = [Priority::Change, Priority::Poll, Priority::Survey]
+                // Under overload, the polls of those that had a first look would leave none for the rest.
+                let survey =
+                    group.first(Priority::Survey).and_then(|place| group.ready.get(&place));
+                let is_late =
+                    survey.is_some_and(|(_, due)| now.saturating_duration_since(*due) > self.poll);
+                let order = match is_late {
+                    false => [Priority::Change, Priority::Poll, Priority::Survey],
+                    true => [Priority::Change, Priority::Survey, Priority::Poll],
+                };
+                let first = order
                     .into_iter()
                     .filter_map(|priority| group.first(priority))
                     .find(|(priority, _)| group.has_room(*priority, self.limits.reads_per_group));
                 match (first, survey_closed) {
+                    (Some((Priority::Survey, turn)), _) if is_late => {
+                        open.push((Priority::Poll, reading, (Priority::Survey, turn), name))
+                    }
                     (Some((Priority::Survey, _)), Some(until)) => again.push(until),
-                    (Some((priority, turn)), _) => open.push((priority, reading, turn, name)),
+                    (Some(place), _) => open.push((place.0, reading, place, name)),
                     (None, _) => {}
                 }
             }
         }
         // At equal priority the least busy group goes first, so that a slow account slows only itself.
-        let best = open
-            .into_iter()
-            .min_by_key(|(priority, reading, turn, _)| (*priority, *reading, *turn));
-        best.map(|(priority, _, turn, name)| (name.clone(), (priority, turn)))
-            .ok_or_else(|| again.into_iter().min())
+        let best =
+            open.into_iter().min_by_key(|(rank, reading, (_, turn), _)| (*rank, *reading, *turn));
+        best.map(|(_, _, place, name)| (name.clone(), place)).ok_or_else(|| again.into_iter().min())
     }
 
     fn start(

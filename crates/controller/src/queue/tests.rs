@@ -170,3 +170,20 @@ async fn a_busy_or_stuck_group_does_not_keep_the_only_seat_for_ever() {
     queue.wake(&1, &'b', Priority::Change, false);
     assert!((10..=11).contains(&work(&queue, 1, Pressure::Answered).await.0.as_secs()));
 }
+
+#[tokio::test(start_paused = true)]
+async fn endless_polls_do_not_keep_a_first_look_waiting_for_ever() {
+    use Priority::*;
+    let (queue, start) =
+        (queue(&[(1, 'a', Poll), (2, 'b', Poll), (3, 'a', Survey)]), Instant::now());
+    loop {
+        let key = queue.next().await.key;
+        if key == 3 {
+            break;
+        }
+        assert!(start.elapsed() < POLL + Duration::from_secs(20));
+        tokio::time::advance(Duration::from_secs(5)).await;
+        queue.finish(&key, Then::After(Duration::ZERO, Poll), Pressure::Answered);
+    }
+    assert!(start.elapsed() > POLL);
+}
