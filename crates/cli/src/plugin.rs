@@ -31,10 +31,6 @@ pub enum Plugin {
 }
 
 impl PluginFlags {
-    pub fn is_given(&self) -> bool {
-        self.plugin.is_some()
-    }
-
     /// Fetches nothing yet. `definition` is used only without `--plugin`.
     pub fn choose(&self, definition: Option<&Definition>) -> Result<Plugin> {
         let address = match (&self.plugin, definition.and_then(Definition::plugin)) {
@@ -80,14 +76,6 @@ fn default_cache() -> Result<PathBuf> {
 }
 
 impl Plugin {
-    /// Where the binary for this machine is, or will be once it is fetched.
-    pub fn path(&self) -> PathBuf {
-        match self {
-            Self::File(path) => path.clone(),
-            Self::Release(address, downloads) => downloads.path(address, Platform::host()),
-        }
-    }
-
     /// A file is taken as it is, whatever the platform.
     pub fn fetch(&self, platform: Platform) -> Result<PathBuf> {
         match self {

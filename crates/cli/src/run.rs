@@ -8,17 +8,17 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::ArgAction;
 use jetbridge_controller::{Config, Limits, Options};
-use jetbridge_model::{Bundle, Hooks};
+use jetbridge_model::Hooks;
 use jetbridge_plugin::{Launch, PoolLimits};
 use jiff::SignedDuration;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
-use crate::source::Source;
+use crate::source::{Runnable, SourceFlags};
 
 /// Changes at once for one ProviderConfig, apart from slow applies, and as many polls.
 const READS_PER_CONFIG: usize = 16;
@@ -27,7 +27,7 @@ const DEFAULT_SYNC: Duration = Duration::from_secs(3600);
 #[derive(clap::Args)]
 pub struct Run {
     #[command(flatten)]
-    source: Source,
+    source: SourceFlags,
     /// The bundle that `generate` wrote for this plugin, which saves asking it for its schema
     #[arg(long, value_name = "FILE", conflicts_with_all = ["provider", "include"])]
     bundle: Option<PathBuf>,
@@ -141,11 +141,7 @@ impl Run {
             address(self.metrics_bind_address.as_deref().or(in_pod.then_some(":8080")))?;
         let health_address =
             address(self.health_probe_bind_addr.as_deref().or(in_pod.then_some(":8081")))?;
-        let bundle = self.load_bundle().await?;
-        let format = bundle.provider.config_format.as_deref();
-        let format = jetbridge_providers::config_format(format).with_context(|| {
-            format!("this build has no ProviderConfig format {format:?}; upgrade jetbridge")
-        })?;
+        let Runnable { plugin, bundle, format } = self.source.load(self.bundle.as_deref()).await?;
         // The packages of one family each lead their own kinds.
         let package =
             std::env::var("PROVIDER_NAME").unwrap_or_else(|_| bundle.provider.name.clone());
@@ -157,7 +153,7 @@ impl Run {
             lease: (self.sharding || self.leader_election.unwrap_or(in_pod))
                 .then(|| format!("jetbridge-{package}")),
             sharding: self.sharding.then_some(self.shard_lease),
-            launch: Launch { path: self.source.plugin, environment: passed_on.collect() },
+            launch: Launch { path: plugin, environment: passed_on.collect() },
             options: Options {
                 management_policies: self.enable_management_policies,
                 default_tags: !self.skip_default_tags,
@@ -190,17 +186,5 @@ impl Run {
             }
         };
         jetbridge_controller::run(config, shutdown).await
-    }
-
-    async fn load_bundle(&self) -> Result<Bundle> {
-        let Some(path) = &self.bundle else { return self.source.bundle().await };
-        let plugin = self.source.fetch()?;
-        ensure!(
-            plugin.is_file(),
-            "cannot start the plugin {}: no such file; --plugin must name a Terraform provider binary",
-            plugin.display()
-        );
-        let read = || anyhow::Ok(Bundle::from_bytes(&std::fs::read(path)?)?);
-        read().with_context(|| format!("cannot use --bundle {}", path.display()))
     }
 }

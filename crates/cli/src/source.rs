@@ -3,13 +3,14 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use globset::{Glob, GlobMatcher};
 use jetbridge_generator::read_text;
 use jetbridge_model::{
-    Bundle, Entry, Rules,
+    Bundle, ConfigFormat, Entry, Rules,
     definition::{Definition, Mistake, Resolved, suggestion},
 };
 use jetbridge_providers::{config_format, definition_files, definition_names};
@@ -17,7 +18,7 @@ use jetbridge_value::PluginSchema;
 use jetbridge_xpkg::{Address, Platform};
 use rayon::prelude::*;
 
-use crate::plugin::{Plugin, PluginFlags};
+use crate::plugin::PluginFlags;
 
 /// How many items of a long list a message shows.
 const SHOWN: usize = 30;
@@ -34,52 +35,37 @@ pub struct SourceFlags {
     pub include: Vec<String>,
 }
 
-/// The same flags with the plugin chosen, for a command that runs it.
-pub struct Source {
-    pub provider: Option<String>,
-    /// The binary. That of an address is there only after [`Source::fetch`] or [`Source::bundle`].
+/// All that it takes to run a plugin.
+pub struct Runnable {
     pub plugin: PathBuf,
-    pub include: Vec<String>,
-    origin: Plugin,
+    pub bundle: Bundle,
+    pub format: Arc<dyn ConfigFormat>,
 }
 
-impl Source {
-    fn new(SourceFlags { provider, plugin, include }: SourceFlags) -> Result<Self> {
-        let pinning = (!plugin.is_given()).then(|| Selection::new(provider.as_deref(), &[]));
-        let origin = plugin.choose(pinning.transpose()?.map(|it| it.definition).as_ref())?;
-        Ok(Self { provider, plugin: origin.path(), include, origin })
-    }
-
-    pub fn fetch(&self) -> Result<PathBuf> {
-        self.origin.fetch(Platform::host())
-    }
-
-    pub async fn bundle(&self) -> Result<Bundle> {
+impl SourceFlags {
+    /// `bundle` is the file that stands in for the definition and the plugin's schema.
+    pub async fn load(&self, bundle: Option<&Path>) -> Result<Runnable> {
         let selection = Selection::new(self.provider.as_deref(), &self.include)?;
-        selection.bundle(jetbridge_plugin::fetch_schema(&self.fetch()?).await?)
+        let plugin = self.plugin.choose(Some(&selection.definition))?.fetch(Platform::host())?;
+        let bundle = match bundle {
+            None => selection.bundle(jetbridge_plugin::fetch_schema(&plugin).await?)?,
+            Some(path) if plugin.is_file() => read_bundle(path)?,
+            Some(_) => bail!(
+                "cannot start the plugin {}: no such file; --plugin must name a Terraform provider binary",
+                plugin.display()
+            ),
+        };
+        let format = bundle.provider.config_format.as_deref();
+        let format = config_format(format).with_context(|| {
+            format!("this build has no ProviderConfig format {format:?}; upgrade jetbridge")
+        })?;
+        Ok(Runnable { plugin, bundle, format })
     }
 }
 
-impl clap::Args for Source {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        SourceFlags::augment_args(command)
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        SourceFlags::augment_args_for_update(command)
-    }
-}
-
-impl clap::FromArgMatches for Source {
-    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
-        Self::new(SourceFlags::from_arg_matches(matches)?).map_err(|error| {
-            clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{error:#}"))
-        })
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|source| *self = source)
-    }
+pub fn read_bundle(path: &Path) -> Result<Bundle> {
+    let read = || anyhow::Ok(Bundle::from_bytes(&std::fs::read(path)?)?);
+    read().with_context(|| format!("cannot use --bundle {}", path.display()))
 }
 
 /// A definition and the types to take. Read before the plugin starts, so that mistakes show at once.

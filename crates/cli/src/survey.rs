@@ -5,15 +5,18 @@ use std::{cell::RefCell, path::PathBuf};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use jetbridge_controller::{Inspector, Options};
-use jetbridge_model::{Bundle, Hooks};
+use jetbridge_model::Hooks;
 use jetbridge_survey::{Progress, Setup};
 
-use crate::{progress, source::Source};
+use crate::{
+    progress,
+    source::{Runnable, SourceFlags},
+};
 
 #[derive(clap::Args)]
 pub struct SurveyFlags {
     #[command(flatten)]
-    pub source: Source,
+    source: SourceFlags,
     /// The bundle that `generate` wrote for this plugin, which saves asking it for its schema
     #[arg(long, value_name = "FILE", conflicts_with_all = ["provider", "include"])]
     bundle: Option<PathBuf>,
@@ -41,26 +44,14 @@ impl SurveyFlags {
         cluster: Option<Inspector>,
         default_tags: bool,
     ) -> Result<Setup> {
-        let bundle = match &self.bundle {
-            Some(path) => {
-                let read = || anyhow::Ok(Bundle::from_bytes(&std::fs::read(path)?)?);
-                read().with_context(|| format!("cannot use --bundle {}", path.display()))?
-            }
-            None => {
-                let _step = progress::step("Reading the schema", None);
-                self.source.bundle().await?
-            }
-        };
-        let format = bundle.provider.config_format.as_deref();
-        let format = jetbridge_providers::config_format(format).with_context(|| {
-            format!("this build has no ProviderConfig format {format:?}; upgrade jetbridge")
-        })?;
+        let _step = self.bundle.is_none().then(|| progress::step("Reading the schema", None));
+        let Runnable { plugin, bundle, format } = self.source.load(self.bundle.as_deref()).await?;
         let options = Options {
             management_policies: true,
             default_tags,
             trust_namespaces: self.trust_namespaces,
         };
-        Ok(Setup { bundle, format, hooks, plugin: self.source.fetch()?, options, cluster })
+        Ok(Setup { bundle, format, hooks, plugin, options, cluster })
     }
 }
 

@@ -153,7 +153,10 @@ pub async fn track_usage(context: &Context, resource: &Resource) -> Result<(), F
     let usages = api::dynamic(&context.client, &kind, resource.namespace());
     let (params, doing) = (
         api::patch_as(api::MANAGER).force(),
-        format!("write a {} of {}; is its CRD installed?", kind.kind, kind.api_version),
+        format!(
+            "write a {} of {}; if this lasts, check that its CRD is installed",
+            kind.kind, kind.api_version
+        ),
     );
     // A create costs the API server much less than an apply.
     let first = serde_json::from_value::<DynamicObject>(usage.clone()).ok();

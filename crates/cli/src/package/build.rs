@@ -12,7 +12,7 @@ use super::contents;
 use crate::{
     plugin::Plugin,
     progress,
-    source::{Selection, SourceFlags, listed},
+    source::{Selection, SourceFlags, listed, read_bundle},
 };
 
 #[derive(clap::Args)]
@@ -125,9 +125,7 @@ impl Build {
     async fn bundle(&self, selection: &Selection, plugin: &Plugin) -> Result<Bundle> {
         let can_ask = plugin.address().is_some() || self.platform() == Platform::host();
         if let Some(path) = &self.bundle {
-            let read = || anyhow::Ok(Bundle::from_bytes(&std::fs::read(path)?)?);
-            let bundle =
-                read().with_context(|| format!("cannot use --bundle {}", path.display()))?;
+            let bundle = read_bundle(path)?;
             if can_ask {
                 check_bundle(&bundle, &schema_of(plugin).await?)?;
             } else {

@@ -43,6 +43,13 @@ impl Pass<'_> {
         desired: &Desired,
     ) -> Flow<Option<Instance>> {
         let had_state = self.record.object.is_some();
+        if observed.is_some()
+            && !had_state
+            && let Some(create) = &mut self.record.create
+        {
+            // An adopted object is not to be displaced by one that turns up later.
+            create.token = None;
+        }
         // After a failed attempt to create first, the old object is back in its place.
         let may_have_successor =
             had_state && !self.create_is_unfinished() && self.record.deposed.is_none();

@@ -314,3 +314,16 @@ fn a_failing_replacement_keeps_showing_its_error_and_its_approval_covers_no_late
             && world.resource().status().to_string().contains("waits for approval")
     );
 }
+
+#[test]
+fn an_object_that_a_person_named_is_not_displaced_by_that_of_a_denied_create() {
+    let mut world = World::new(tagged_kind(), &json!({}));
+    world.pass(0, &mut |_| Some(Mishap::Denied));
+    let mut theirs = world.cloud["id-1"].clone();
+    theirs.insert("id", "theirs".into());
+    theirs.insert("tags", Value::Null);
+    world.cloud.insert("theirs".into(), theirs);
+    world.patch(&json!({"metadata": {"annotations": {annotation::EXTERNAL_NAME: "theirs"}}}));
+    (0..3).for_each(|_| world.pass(0, &mut |_| None));
+    assert_eq!((world.resource().external_name(), world.applies), (Some("theirs"), 1));
+}

@@ -52,7 +52,7 @@ enum Location {
 
 impl Downloads {
     /// Where the binary is once it has been fetched. Its folder holds the rest of the release.
-    pub fn path(&self, address: &Address, platform: Platform) -> PathBuf {
+    fn path(&self, address: &Address, platform: Platform) -> PathBuf {
         let in_place = self.mirror.as_ref().and_then(|mirror| mirror.unpacked(address, platform));
         in_place.unwrap_or_else(|| {
             let name = format!("{}_v{}", address.file_prefix(), address.version);
