@@ -5,7 +5,7 @@ use jetbridge_value::{Instance, Value};
 use serde_json::json;
 
 use crate::{
-    Case, MISHAPS,
+    Case,
     world::{World, tagged_kind},
 };
 
@@ -20,7 +20,7 @@ fn after_a_pass_that_leaves_a_baseline_another_changes_nothing() {
         let mut random = fastrand::Rng::with_seed(seed as u64);
         let mut storm = |world: &mut World| {
             for _ in 0..6 {
-                world.pass(0, &mut |_| MISHAPS.get(random.usize(..40)).copied());
+                world.pass(0, &mut |_| case.mishaps().get(random.usize(..40)).copied());
                 if world.finished.as_ref().and_then(baseline).is_some() {
                     let before = (world.versions.len(), world.applies, world.record.clone());
                     world.pass(0, &mut |_| None);

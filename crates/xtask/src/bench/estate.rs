@@ -153,11 +153,9 @@ impl Estate<'_> {
             if made > 0.0 {
                 self.findings.fact(format!("create: writes to {resource}"), made);
             }
-            writes += if ["events", "providerconfigs"].contains(&&*resource) { 0.0 } else { made };
+            writes += if resource == "events" { 0.0 } else { made };
         }
-        let measure = format!(
-            "Creating {count}: API writes each, besides events and the ProviderConfig's own"
-        );
+        let measure = format!("Creating {count}: API writes each, besides events");
         self.findings.goal(measure, writes / count as f64, 6.0);
         Ok(running)
     }
