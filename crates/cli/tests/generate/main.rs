@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod api_server;
+mod bundle;
 mod external_names;
 mod files;
 mod rust_types;
