@@ -39,12 +39,12 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
     findings.fact("poll: plugin starts", since("jetbridge_plugin_starts_total", ""));
     let polls = since("jetbridge_queue_wait_seconds_count", "poll");
     findings.fact("poll: count", polls);
-    for seconds in ["1.0", "5.0", "10.0"] {
-        let begun = since(
-            "jetbridge_queue_wait_seconds_bucket",
-            &format!(r#"le="{seconds}",priority="poll""#),
-        );
-        findings.fact(format!("poll: begun over {seconds} s late"), polls - begun);
+    let late = |seconds: &str| {
+        let bucket = format!(r#"le="{seconds}",priority="poll""#);
+        polls - since("jetbridge_queue_wait_seconds_bucket", &bucket)
+    };
+    for seconds in ["1.0", "5.0"] {
+        findings.fact(format!("poll: begun over {seconds} s late"), late(seconds));
     }
     findings.fact("failed passes", after.sum("jetbridge_passes_total", "error"));
     findings.fact("plugin processes at peak", running.memory.peaks().plugins as f64);
@@ -59,5 +59,6 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
         total as f64 - read.len() as f64,
         0.0,
     );
+    findings.goal(format!("{subject}: polls begun over 10 s late"), late("10.0"), 0.0);
     Ok(())
 }

@@ -1,21 +1,20 @@
 //! One AWS account, from its first resource to a restart with all of them.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    time::Duration,
-};
+use std::{collections::HashSet, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt};
-use jetbridge_testkit::{Account, Metrics, Moto, children_of, condition};
+use jetbridge_testkit::{Account, Moto, children_of, condition};
 use kube_runtime::{WatchStreamExt, watcher};
-use serde_json::json;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+use tokio::time::{Instant, timeout};
 
 use super::{
     Size,
     floor::Floor,
+    polls,
     report::Findings,
+    restart,
     rig::{Rig, Running, SECRET_VERSION, secret},
     tofu,
     usage::cpu_seconds,
@@ -47,19 +46,23 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
     let rig = Rig::aws(std::slice::from_ref(&account), size.poll).await?;
     let tofu = tofu::plan_cpu_seconds(&moto.new_account()).await?;
     findings.fact("tofu plan: CPU seconds", tofu);
-    let (mut estate, total) = (Estate { size, findings, moto, account, rig }, size.batch * 10);
+    let (mut estate, total) = (Estate { size, findings, moto, account, rig }, size.estate());
 
     let (floor, floor_seconds) = estate.lay_floor().await?;
     let mut running = estate.create(floor_seconds).await?;
-    estate.rig.apply_all((size.batch..total).map(|at| secret(&estate.account, &name(at)))).await?;
-    running.await_ready(total).await?;
-    estate.poll(&running, tofu).await?;
+    estate.grow(&running).await?;
+    let quick = polls::watch(&estate.rig, &running, size.window, tofu, estate.findings).await?;
     estate.add_newcomers(&floor).await?;
-    estate.note_cloud_writes();
+    estate.check_cloud_writes()?;
+    drop(floor);
 
     let before = running.memory.peaks();
     running.process.kill().await?;
-    let after = estate.restart(total).await?.memory.peaks();
+    let (running, cost) =
+        restart::run(&estate.rig, &estate.account, size, &name(total - 1), estate.findings).await?;
+    polls::note_full_passes(cost, quick, tofu, findings);
+    let after = running.memory.peaks();
+    findings.fact("restart: controller, resident MiB at peak", after.controller_resident);
     let resident = before.controller_resident.max(after.controller_resident);
     findings.goal(format!("{total} resources: controller, resident MiB at peak"), resident, 100.0);
     let anonymous = before.anonymous.max(after.anonymous);
@@ -160,6 +163,22 @@ impl Estate<'_> {
         Ok(running)
     }
 
+    /// Creates the rest of the estate, as fast as the manifests can be applied.
+    async fn grow(&mut self, running: &Running) -> Result<()> {
+        let (total, began) = (self.size.estate(), Instant::now());
+        let manifests = (self.size.batch..total).map(|at| secret(&self.account, &name(at)));
+        self.rig.apply_all(manifests).await?;
+        running.await_ready(total).await?;
+        running.await_rest().await?;
+        self.findings.fact("create the rest: seconds", began.elapsed().as_secs_f64());
+        let errors = running.metrics().await?.sum("jetbridge_passes_total", "error");
+        self.findings.fact("create the rest: failed passes", errors);
+        self.findings.fact("create the rest: applies at once at peak", running.most_applies.get());
+        let peak = running.memory.peaks().controller_resident;
+        self.findings.fact("create the rest: controller, resident MiB at peak", peak);
+        self.await_count(total).await
+    }
+
     /// The ProviderConfig's count of users is the last thing to be written.
     async fn await_count(&self, count: usize) -> Result<()> {
         let config = self.rig.plane.object(
@@ -172,46 +191,6 @@ impl Estate<'_> {
             .wait("to count its users", |config| config["status"]["users"] == count)
             .await
             .map(drop)
-    }
-
-    async fn poll(&mut self, running: &Running, tofu: f64) -> Result<()> {
-        self.await_count(self.size.batch * 10).await?;
-        let (controller, plugins) = ([running.process.id()?], running.process.children());
-        let requests =
-            async |writes| anyhow::Ok(self.rig.plane.requests(writes).await?.values().sum::<f64>());
-        let (writes, reads) = (requests(true).await?, requests(false).await?);
-        let before = running.metrics().await?;
-        let cpu = || [cpu_seconds(&controller), cpu_seconds(&plugins)];
-        let cpu_before = cpu();
-        sleep(self.size.window).await;
-        let (cpu_after, after) = (cpu(), running.metrics().await?);
-        let (writes, reads) = (requests(true).await? - writes, requests(false).await? - reads);
-
-        let since = |name: &str| after.sum(name, "") - before.sum(name, "");
-        let polls = since("jetbridge_passes_total");
-        ensure!(polls > 0.0, "nothing was polled");
-        let [ours, plugin] = [0, 1].map(|at| (cpu_after[at] - cpu_before[at]) * 1000.0 / polls);
-        self.findings.fact("poll: count", polls);
-        self.findings.fact("poll: API reads", reads);
-        self.findings.fact("poll: CPU ms each, controller", ours);
-        self.findings.fact("poll: CPU ms each, plugin", plugin);
-        self.findings.goal(
-            "Poll: plugin calls",
-            since("jetbridge_plugin_calls_total") / polls,
-            1.0,
-        );
-        self.findings.goal("Poll: API writes", writes / polls, 0.0);
-        self.findings.goal(
-            "Poll: controller's CPU, % of the plugin's",
-            ours / plugin * 100.0,
-            20.0,
-        );
-        self.findings.goal(
-            "Poll: CPU of both, thousandths of tofu plan",
-            (ours + plugin) / tofu,
-            1.0,
-        );
-        Ok(())
     }
 
     /// In turns with the floor, so that both meet the same background of polls.
@@ -249,68 +228,19 @@ impl Estate<'_> {
     }
 
     /// The SDK repeats a request, with the same token in its body, when moto fails to answer it.
-    fn note_cloud_writes(&mut self) {
-        let mut bodies: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for call in self.moto.proxy.take_calls() {
-            if call.access_key == self.account.access_key && call.is_write() {
-                bodies.entry(call.action).or_default().push(call.body);
-            }
-        }
-        for (action, sent) in bodies {
-            let distinct = sent.iter().collect::<HashSet<_>>().len();
-            self.findings.fact(format!("cloud writes: {action}"), distinct as f64);
-            self.findings.fact(
-                format!("cloud writes: {action}, sent again"),
-                (sent.len() - distinct) as f64,
-            );
-        }
-    }
-
-    /// The resource that is listed last changes while no controller runs.
-    async fn restart(&mut self, total: usize) -> Result<Running> {
-        let last = name(total - 1);
-        let changed = self.rig.plane.object(SECRET_VERSION, "Secret", None, &last);
-        changed.edit(json!({"description": "second"})).await?;
-        self.moto.proxy.take_calls();
-        let began = Instant::now();
-        let running = self.rig.start().await?;
-        let (mut served, mut busiest, mut writes, mut read) = (None, 0, 0, HashSet::new());
-        let (mut second, mut this_second) = (began + Duration::from_secs(1), 0);
-        while began.elapsed() < self.size.window {
-            sleep_until(second.min(Instant::now() + Duration::from_millis(50))).await;
-            for call in self.moto.proxy.take_calls() {
-                match (call.is_write(), call.body.contains(&last)) {
-                    (true, true) if served.is_none() => served = Some(began.elapsed()),
-                    (true, _) => writes += 1,
-                    _ if call.action == "DescribeSecret" => {
-                        this_second += 1;
-                        read.insert(call.body);
-                    }
-                    _ => {}
-                }
-            }
-            if Instant::now() >= second {
-                (busiest, this_second, second) =
-                    (busiest.max(this_second), 0, second + Duration::from_secs(1));
-            }
-        }
-        let held = self
-            .account
-            .json("secretsmanager", "DescribeSecret", json!({"SecretId": last}))
-            .await?;
-        ensure!(held["Description"] == "second", "the change did not reach the cloud");
-        let errors = Metrics::of(&running.process).await?.sum("jetbridge_passes_total", "error");
-        self.findings.fact("restart: failed passes", errors);
-        self.findings.fact("restart: resources read while it was watched", read.len() as f64);
-        self.findings.fact("restart: reads in the busiest second", busiest.into());
-        self.findings.fact("restart: reads a second at rest", total as f64 / self.size.poll as f64);
-        self.findings.goal("Restart: cloud writes besides the change", writes.into(), 0.0);
-        let served = served.context("the change was not served")?.as_secs_f64();
-        self.findings.goal(
-            "Restart: seconds from the start until a change reaches the cloud",
-            served,
-            5.0,
+    fn check_cloud_writes(&mut self) -> Result<()> {
+        let mut calls = self.moto.proxy.take_calls();
+        calls.retain(|call| call.access_key == self.account.access_key && call.is_write());
+        let distinct: HashSet<_> = calls.iter().map(|call| (&call.action, &call.body)).collect();
+        self.findings
+            .fact("cloud writes that the SDK sent again", (calls.len() - distinct.len()) as f64);
+        let creates = distinct.iter().filter(|(action, _)| *action == "CreateSecret").count();
+        let (expected, others) =
+            (self.size.estate() + self.size.newcomers, distinct.len() - creates);
+        ensure!(
+            (creates, others) == (expected, 0),
+            "{expected} resources caused {creates} creates and {others} other writes"
         );
-        Ok(running)
+        Ok(())
     }
 }

@@ -23,7 +23,7 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
         }
     }
     rig.plane.install(&folder).await?;
-    let secrets = size.batch * 10;
+    let secrets = size.estate();
     let secret = |at| {
         let metadata = json!({"namespace": "default", "name": format!("unrelated-{at}")});
         json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": {"key": "x".repeat(2048)}})

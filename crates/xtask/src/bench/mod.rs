@@ -5,7 +5,9 @@ mod estate;
 mod floor;
 mod growth;
 mod idle;
+mod polls;
 mod report;
+mod restart;
 mod rig;
 mod tofu;
 mod usage;
@@ -49,13 +51,19 @@ struct Size {
     batch: usize,
     /// The estate's `--poll`, in seconds. Both sizes come to the same polls a second.
     poll: u64,
-    /// How long polls, and the time after a restart, are watched.
+    /// How long polls are watched.
     window: Duration,
     newcomers: usize,
     accounts: usize,
     per_account: usize,
     accounts_poll: u64,
     kinds: usize,
+}
+
+impl Size {
+    fn estate(&self) -> usize {
+        self.batch * 10
+    }
 }
 
 const QUICK: Size = Size {

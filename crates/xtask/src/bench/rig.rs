@@ -1,6 +1,6 @@
 //! What the scenarios share: a cluster with CRDs, a controller, and manifests in bulk.
 
-use std::{path::PathBuf, process::Command, time::Duration};
+use std::{cell::Cell, path::PathBuf, process::Command, time::Duration};
 
 use anyhow::{Result, ensure};
 use futures::{StreamExt, TryStreamExt};
@@ -26,6 +26,8 @@ pub struct Rig {
 pub struct Running {
     pub process: Process,
     pub memory: Sampler,
+    /// That a scrape has shown in flight.
+    pub most_applies: Cell<f64>,
 }
 
 impl Rig {
@@ -78,7 +80,11 @@ impl Rig {
 
     pub async fn start(&self) -> Result<Running> {
         let process = self.controller.start(&self.plane).await?;
-        Ok(Running { memory: Sampler::start(process.id()?), process })
+        Ok(Running {
+            memory: Sampler::start(process.id()?),
+            process,
+            most_applies: Cell::default(),
+        })
     }
 
     pub async fn apply_all(&self, manifests: impl Iterator<Item = Json>) -> Result<()> {
@@ -89,15 +95,33 @@ impl Rig {
 
 impl Running {
     pub async fn metrics(&self) -> Result<Metrics> {
-        Metrics::of(&self.process).await
+        let metrics = Metrics::of(&self.process).await?;
+        self.most_applies.update(|most| most.max(metrics.sum("jetbridge_applies_in_flight", "")));
+        Ok(metrics)
     }
 
-    pub async fn await_ready(&self, count: usize) -> Result<()> {
+    /// Until no poll is overdue, and the passes that follow creates are over.
+    pub async fn await_rest(&self) -> Result<()> {
+        let (began, mut changes) = (Instant::now(), None);
+        loop {
+            let metrics = self.metrics().await?;
+            let begun = Some(metrics.sum("jetbridge_queue_wait_seconds_count", "change"));
+            let has_stopped = std::mem::replace(&mut changes, begun) == begun;
+            if has_stopped && metrics.sum("jetbridge_queue_depth", "") == 0.0 {
+                return Ok(());
+            }
+            ensure!(began.elapsed() < STALL, "the controller did not come to rest");
+            sleep(Duration::from_millis(3300)).await;
+        }
+    }
+
+    /// Returns how many were Ready when it last looked.
+    pub async fn await_ready(&self, count: usize) -> Result<usize> {
         let (mut best, mut moved) = (0, Instant::now());
         loop {
             let ready = self.metrics().await?.sum("crossplane_managed_resource_ready", "") as usize;
             if ready >= count {
-                return Ok(());
+                return Ok(ready);
             }
             if ready > best {
                 (best, moved) = (ready, Instant::now());
