@@ -29,6 +29,7 @@ use crate::{
     plugins::Route,
     poll::FailedRead,
     queue::Pressure,
+    reserve::Permit,
     secrets,
     session::{Session, call_name},
     store::Slot,
@@ -36,9 +37,7 @@ use crate::{
     watch,
 };
 
-/// Crossplane's name for it, so that field ownership carries over from other providers.
-const RESOLVER: &str = "managed.crossplane.io/api-simple-reference-resolver";
-/// An apply that lasts longer makes way for further passes.
+/// An apply that lasts longer may make way for further passes.
 const SLOW_APPLY: Duration = Duration::from_secs(1);
 /// How long a status is held back in the hope of a final one.
 const STATUS_PATIENCE: Duration = Duration::from_secs(2);
@@ -51,6 +50,7 @@ pub struct Driver<'a> {
     resource: Resource,
     slot: Slot<'a>,
     session: Option<Session<'a>>,
+    permit: Option<Permit<'a>>,
     route: Option<Route>,
     failed_read: Option<Box<FailedRead>>,
     /// It read something that no watch follows.
@@ -88,6 +88,7 @@ impl<'a> Driver<'a> {
             slot: context.store.slot(&resource),
             resource,
             session: None,
+            permit: None,
             route: None,
             failed_read: None,
             is_unwatched: false,
@@ -108,8 +109,7 @@ impl<'a> Driver<'a> {
                 return Passed::idle(Next::Never, self.resource);
             }
         };
-        let names = kind.rules.hooks.iter().chain([&kind.type_name]);
-        let hooks = names.filter_map(|name| context.hooks.get(name).cloned()).collect();
+
         for name in kind.rules.hooks.iter().filter(|name| !context.hooks.contains_key(*name)) {
             warn!(
                 "the definition names the hook {name}, which this build lacks; going on without it"
@@ -117,7 +117,7 @@ impl<'a> Driver<'a> {
         }
         let mut known = Known {
             kind: kind.clone(),
-            hooks,
+            hooks: kind.hooks_among(&context.hooks),
             options: context.options,
             resource: self.resource.clone(),
             now: Timestamp::now(),
@@ -282,10 +282,11 @@ impl<'a> Driver<'a> {
         if let Ok(outcome) = timeout(SLOW_APPLY, &mut call).await {
             return outcome;
         }
-        self.context.queue.note_slow(self.key);
+        self.context.queue.note_lasting(self.key, SLOW_APPLY);
         if let Ok(outcome) = timeout(STATUS_PATIENCE, &mut call).await {
             return outcome;
         }
+        self.context.queue.note_lasting(self.key, SLOW_APPLY + STATUS_PATIENCE);
         tokio::join!(call, self.write_status(&status)).0
     }
 
@@ -345,7 +346,7 @@ impl<'a> Driver<'a> {
     async fn patch(&mut self, mut patch: Json, writer: Writer) -> Result<Resource, Fault> {
         patch["metadata"]["resourceVersion"] = self.resource.version().into();
         let params = api::patch_as(if writer == Writer::ReferenceResolver {
-            RESOLVER
+            Writer::RESOLVER_NAME
         } else {
             api::MANAGER
         });
@@ -385,16 +386,25 @@ impl<'a> Driver<'a> {
         }
     }
 
-    async fn admit(&self) -> Result<(), Fault> {
-        let Context { stopping, tenure, queue, .. } = self.context;
-        let may_start = !self.is_checking
-            && !stopping.is_cancelled()
-            && tenure.is_valid()
-            && tenure.serves(&self.resource.config_ref());
-        if !may_start || !queue.admit(self.key) {
+    async fn admit(&mut self) -> Result<(), Fault> {
+        if self.permit.is_none()
+            && self.may_apply()
+            && let Some(session) = &self.session
+        {
+            self.permit = Some(self.context.reserve.enter(session.process).await?);
+        }
+        if !self.may_apply() || !self.context.queue.admit(self.key) {
             return Err(Fault::Busy);
         }
         self.check_current().await
+    }
+
+    fn may_apply(&self) -> bool {
+        let Context { stopping, tenure, .. } = self.context;
+        !self.is_checking
+            && !stopping.is_cancelled()
+            && tenure.is_valid()
+            && tenure.serves(&self.resource.config_ref())
     }
 
     async fn check_current(&self) -> Result<(), Fault> {
@@ -413,7 +423,7 @@ impl<'a> Driver<'a> {
     }
 
     async fn finish(&mut self, report: Report) -> Next {
-        self.session = None;
+        (self.session, self.permit) = (None, None);
         let written = match &report.status {
             Some(status) => self.write_status(status).await,
             None => Ok(()),

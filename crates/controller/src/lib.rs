@@ -17,12 +17,15 @@ mod configs;
 mod dependents;
 mod driver;
 mod events;
+mod follow;
 mod inspect;
 mod lease;
+mod list_reader;
 mod metrics;
 mod plugins;
 mod poll;
 mod queue;
+mod reserve;
 mod schedule;
 mod secret_watch;
 mod secrets;
@@ -86,6 +89,7 @@ struct Context {
     dependents: dependents::Dependents,
     configs: configs::Configs,
     plugins: plugins::Plugins,
+    reserve: reserve::Reserve,
     store: store::Store,
     metrics: metrics::Metrics,
     hooks: Hooks,
@@ -119,6 +123,7 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
         dependents: Default::default(),
         configs: Default::default(),
         plugins: plugins::Plugins::new(config.launch, config.format, config.pool),
+        reserve: reserve::Reserve::new(config.pool.processes),
         store: store::Store::new(client.clone(), &namespace),
         metrics: Default::default(),
         hooks: config.hooks,

@@ -8,12 +8,8 @@ use kube::{Api, ResourceExt, api::PartialObjectMeta};
 use kube_runtime::watcher::{Config, Event};
 
 use crate::{
-    Context,
-    baselines::Revision,
-    dependents::Dependency,
-    queue::Priority,
-    store::SECRET_TYPE,
-    watch::{follow, wake},
+    Context, baselines::Revision, dependents::Dependency, follow::follow, queue::Priority,
+    store::SECRET_TYPE, watch::wake,
 };
 
 type Metadata = PartialObjectMeta<Secret>;

@@ -2,95 +2,33 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fmt::Debug,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
+    sync::Arc,
 };
 
-use futures::StreamExt;
 use jetbridge_lifecycle::Resource;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use kube::{Api, ResourceExt, api::PartialObjectMeta};
+use kube::{
+    Api, ResourceExt,
+    api::{DynamicObject, PartialObjectMeta},
+};
 use kube_runtime::watcher::{self, Event};
 use tokio_util::task::AbortOnDropHandle;
-use tracing::{debug, info, warn};
+use tracing::{debug, warn};
 
 use crate::{
     Context, api,
     cache::{self, Update},
     catalog::{Key, KindId, Watched, crd_name},
     dependents::Dependency,
+    follow::{follow, follow_from_cache},
     queue::Priority,
     secret_watch,
 };
-
-/// Set while the API server is away, so that a thousand watches report it once.
-static UNREACHABLE: AtomicBool = AtomicBool::new(false);
 
 pub fn start(context: &Arc<Context>) {
     tokio::spawn(watch_crds(context.clone()));
     tokio::spawn(secret_watch::follow_users(context.clone()));
     tokio::spawn(secret_watch::follow_state(context.clone()));
-}
-
-/// Feeds `handle` for ever. Each new kind of failure is logged once.
-pub async fn follow<K>(
-    context: &Context,
-    what: &str,
-    api: Api<K>,
-    config: watcher::Config,
-    mut handle: impl FnMut(Event<K>),
-) where
-    K: kube::Resource + Clone + serde::de::DeserializeOwned + Debug + Send + 'static,
-{
-    let mut events = watcher::watcher(api, config).boxed();
-    let (mut failures, mut reported) = (0u32, None);
-    while let Some(event) = events.next().await {
-        let error = match event {
-            Ok(Event::Init) => {
-                handle(Event::Init);
-                continue;
-            }
-            Ok(event) => {
-                if UNREACHABLE.swap(false, Ordering::Relaxed) {
-                    info!("the cluster is reachable again");
-                }
-                (failures, reported) = (0, None);
-                handle(event);
-                continue;
-            }
-            Err(
-                watcher::Error::InitialListFailed(error) | watcher::Error::WatchStartFailed(error),
-            ) => Some(error),
-            Err(watcher::Error::WatchError(status)) if status.code == 410 => {
-                Some(kube::Error::Api(status))
-            }
-            Err(_) => None,
-        };
-        // A list follows a watch that is out of date, and a CRD may not be served yet.
-        if !matches!(&error, Some(kube::Error::Api(status)) if [404, 410].contains(&status.code)) {
-            context.baselines.note_watch_failure();
-        }
-        match &error {
-            // A CRD that is not served yet, or a watch that is merely out of date.
-            Some(kube::Error::Api(status)) if [404, 410, 429].contains(&status.code) => {}
-            Some(kube::Error::Api(status))
-                if reported.replace(status.code) != Some(status.code) =>
-            {
-                warn!("cannot watch {what}, and will keep trying: {}", status.message);
-            }
-            Some(kube::Error::Api(_)) | None => {}
-            Some(error) if !UNREACHABLE.swap(true, Ordering::Relaxed) => {
-                warn!("cannot reach the cluster, and will keep trying: {}", api::describe(error));
-            }
-            Some(_) => {}
-        }
-        failures += 1;
-        tokio::time::sleep(Duration::from_millis(fastrand::u64(50..100) << failures.min(6))).await;
-    }
 }
 
 async fn watch_crds(context: Arc<Context>) {
@@ -128,7 +66,7 @@ async fn watch_kind(context: Arc<Context>, watched: Watched) {
     debug!("watching {what}");
     let mut listed: HashSet<Name> = HashSet::new();
     let all = api::dynamic(&context.client, &resource, None);
-    follow(&context, &what, all, watcher::Config::default().page_size(100), |event| match event {
+    let mut handle = |event: Event<DynamicObject>| match event {
         Event::Init => {}
         Event::InitApply(object) => {
             listed.insert((object.namespace(), object.name_any()));
@@ -137,8 +75,10 @@ async fn watch_kind(context: Arc<Context>, watched: Watched) {
         Event::InitDone => clear(&context, watched, &std::mem::take(&mut listed)),
         Event::Apply(object) => seen(&context, watched, api::to_resource(object), false),
         Event::Delete(object) => gone(&context, watched, (object.namespace(), object.name_any())),
-    })
-    .await;
+    };
+    follow_from_cache(&all, &mut handle).await;
+    debug!("listing {what} in pages");
+    follow(&context, &what, all, watcher::Config::default().page_size(100), handle).await;
 }
 
 fn seen(context: &Context, watched: Watched, resource: Resource, listing: bool) {
@@ -154,8 +94,8 @@ fn seen(context: &Context, watched: Watched, resource: Resource, listing: bool) 
         context.cache.offer(&key, &resource)
     };
     if update == Update::Intent {
-        // After a start, what only needs a look waits its turn. A second list means missed changes.
-        let priority = if listing && is_new { cache::urgency(&resource) } else { Priority::Change };
+        // After a start, what only needs a look waits its turn.
+        let priority = if is_new { cache::urgency(&resource) } else { Priority::Change };
         // A running pass finds out by itself whether this was its own write.
         context.wake(&key, priority, false);
         context.tenure.note_config(&resource.config_ref());

@@ -132,6 +132,11 @@ pub enum Writer {
     ReferenceResolver,
 }
 
+impl Writer {
+    /// Crossplane's name for it, so that field ownership carries over from other providers.
+    pub const RESOLVER_NAME: &str = "managed.crossplane.io/api-simple-reference-resolver";
+}
+
 /// Resources of another kind, in the same scope.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TargetQuery {

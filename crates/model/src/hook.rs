@@ -2,6 +2,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use jetbridge_value::{Change, Value};
 
+use crate::Kind;
+
 /// What a hook may look at. Names are Terraform's.
 #[non_exhaustive]
 pub struct HookInput<'a> {
@@ -32,3 +34,11 @@ pub trait DiffHook: Send + Sync {
 
 /// The hooks in this build, by the name that definitions use.
 pub type Hooks = BTreeMap<String, Arc<dyn DiffHook>>;
+
+impl Kind {
+    /// Those that its definition lists, and the one that is named after its type.
+    pub fn hooks_among(&self, all: &Hooks) -> Vec<Arc<dyn DiffHook>> {
+        let names = self.rules.hooks.iter().chain([&self.type_name]);
+        names.filter_map(|name| all.get(name).cloned()).collect()
+    }
+}

@@ -106,10 +106,10 @@ impl<'a> Driver<'a> {
 
     fn begin(&self) -> Known {
         let (setup, kind) = (&self.survey.setup, &self.subject.kind);
-        let hooks = kind.rules.hooks.iter().chain([&kind.type_name]);
+
         Known {
             kind: kind.clone(),
-            hooks: hooks.filter_map(|name| setup.hooks.get(name).cloned()).collect(),
+            hooks: kind.hooks_among(&setup.hooks),
             options: setup.options,
             resource: self.subject.resource.clone(),
             now: Timestamp::now(),

@@ -63,3 +63,48 @@ fn hanging_and_throttled_accounts_and_slow_applies_hold_up_nobody_else() {
         Ok(())
     });
 }
+
+#[test]
+fn two_hundred_slow_applies_leave_a_plugin_process_for_reads() {
+    run(async {
+        let stack = Stack::own(&["--max-plugins", "4"]).await?;
+        let (reader, latecomer) = (stack.user().await?, stack.user().await?);
+        let watched = stack.plane.apply(&reader.secret("watched", json!({}))).await?;
+        watched.settled().await?;
+
+        let (release, released) = watch::channel(false);
+        let (mut busy, mut waiting) = (Vec::new(), Vec::new());
+        for count in [67, 67, 66] {
+            let user = stack.user().await?;
+            let fault = Fault::HoldReply(released.clone());
+            user.cloud.proxy.inject(&user.cloud.access_key, "CreateSecret", usize::MAX, fault);
+            for at in 0..count {
+                waiting.push(stack.plane.apply(&user.secret(&format!("s{at}"), json!({}))).await?);
+            }
+            busy.push((user, count));
+        }
+        for (user, count) in &busy {
+            user.saw("CreateSecret", *count).await?;
+        }
+
+        let refused = stack.plane.apply(&latecomer.secret("late", json!({}))).await?;
+        refused.failing("the last is kept for reads").await?;
+        assert_eq!(latecomer.cloud.writes(), [""; 0]);
+        let reads = reader.cloud.count("DescribeSecret");
+        watched.reconcile().await?;
+        assert!(reader.cloud.count("DescribeSecret") > reads);
+        let metrics = Metrics::of(&stack.process).await?;
+        assert_eq!(metrics.sum("jetbridge_applies_in_flight", ""), 200.0);
+
+        release.send(true)?;
+        for resource in &waiting {
+            resource.settled().await?;
+        }
+        refused.reconcile().await?;
+        refused.settled().await?;
+        for (user, count) in busy.iter().chain([&(latecomer, 1)]) {
+            assert_eq!(user.cloud.writes(), vec!["CreateSecret"; *count]);
+        }
+        Ok(())
+    });
+}

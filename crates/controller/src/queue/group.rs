@@ -1,10 +1,16 @@
 //! The work of one group: what waits, and what runs.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::{
+    collections::{BTreeMap, HashMap, VecDeque},
+    time::Duration,
+};
 
 use tokio::time::Instant;
 
 use super::{Priority, pace::Throttle};
+
+/// A pass this old will not be done soon.
+pub const STALLED: Duration = Duration::from_secs(10);
 
 pub struct Group<K> {
     /// By priority and turn, each with the time at which it fell due.
@@ -51,6 +57,14 @@ impl<K> Default for Group<K> {
 impl<K> Group<K> {
     pub fn count(&self, counts: impl Fn(&Running) -> bool) -> usize {
         self.running.values().filter(|pass| counts(pass)).count()
+    }
+
+    pub fn reading(&self) -> usize {
+        self.count(|pass| pass.stage == Stage::Reading)
+    }
+
+    pub fn stalled_reads(&self, now: Instant) -> usize {
+        self.count(|pass| pass.stage == Stage::Reading && now - pass.began > STALLED)
     }
 
     pub fn applying(&self) -> usize {

@@ -33,8 +33,10 @@ const BURST: Duration = Duration::from_secs(10);
 /// Closer only where the survey would otherwise outlast the poll interval.
 const SURVEY_SPACING: Duration = Duration::from_millis(50);
 const SURVEY_BURST: Duration = Duration::from_millis(500);
-/// Seats change hands with time, too.
-const SEAT_CHECK: Duration = Duration::from_secs(1);
+/// An apply that lasts this long gives up its place even under load.
+const SURELY_SLOW: Duration = Duration::from_secs(3);
+/// Seats and reading places come free with time, too.
+const RECHECK: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -99,7 +101,7 @@ struct Inner<K, G> {
     entries: HashMap<K, Entry<G>>,
     groups: HashMap<G, Group<K>>,
     timers: BTreeSet<(Instant, K)>,
-    reading: usize,
+    last_change_ended: Option<Instant>,
     turn: u64,
     pace: Pace,
     survey_pace: Pace,
@@ -132,7 +134,7 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
             entries: HashMap::new(),
             groups: HashMap::new(),
             timers: BTreeSet::new(),
-            reading: 0,
+            last_change_ended: None,
             turn: 0,
             pace: Pace::default(),
             survey_pace: Pace::default(),
@@ -179,9 +181,15 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
         self.with(|inner| inner.advance(key, Stage::Applying).is_some())
     }
 
-    /// Lets another pass take the place of one that was admitted.
-    pub fn note_slow(&self, key: &K) {
-        self.with(|inner| inner.advance(key, Stage::SlowApply));
+    /// Lets another pass take the place of one whose apply has lasted this long. If other changes have
+    /// ended meanwhile, the cause is more likely load, to which more applies at once would only add.
+    pub fn note_lasting(&self, key: &K, lasted: Duration) {
+        self.with(|inner| {
+            let others_end = inner.last_change_ended.is_some_and(|ended| ended.elapsed() < lasted);
+            if lasted >= SURELY_SLOW || !others_end {
+                inner.advance(key, Stage::SlowApply);
+            }
+        });
     }
 
     pub fn finish(&self, key: &K, then: Then, pressure: Pressure) {
@@ -274,17 +282,22 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
             return Err(Some(until));
         }
         let leaver = seats::arrange(&mut self.groups, self.seats, now);
-        let free = self.limits.reads.saturating_sub(self.reading);
+        let reading: usize = self.groups.values().map(Group::reading).sum();
+        let stalled: usize = self.groups.values().map(|group| group.stalled_reads(now)).sum();
         let survey_closed = self.survey_pace.closed_until(now, SURVEY_BURST);
         let (mut open, mut again) = (Vec::new(), Vec::new());
         for (name, group) in self.groups.iter().filter(|(_, group)| !group.ready.is_empty()) {
-            let reading = group.count(|pass| pass.stage == Stage::Reading);
+            let own = group.reading();
+            // Another group's stalled reads cost this one no place.
+            let taken = reading - stalled + group.stalled_reads(now);
             if group.seated.is_none() || leaver.as_ref() == Some(name) {
-                again.push(now + SEAT_CHECK);
+                again.push(now + RECHECK);
             } else if let Some(until) = group.throttle.closed_until(now) {
                 again.push(until);
-            // A group never takes more than it leaves free, so several that hang still leave room.
-            } else if reading < free {
+            // A group never takes more than it leaves free, but may always have one.
+            } else if own > 0 && own + taken >= self.limits.reads {
+                again.push(now + RECHECK);
+            } else {
                 // Under overload, the polls of those that had a first look would leave none for the rest.
                 let survey =
                     group.first(Priority::Survey).and_then(|place| group.ready.get(&place));
@@ -300,10 +313,10 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
                     .find(|(priority, _)| group.has_room(*priority, self.limits.reads_per_group));
                 match (first, survey_closed) {
                     (Some((Priority::Survey, turn)), _) if is_late => {
-                        open.push((Priority::Poll, reading, (Priority::Survey, turn), name))
+                        open.push((Priority::Poll, own, (Priority::Survey, turn), name))
                     }
                     (Some((Priority::Survey, _)), Some(until)) => again.push(until),
-                    (Some(place), _) => open.push((place.0, reading, place, name)),
+                    (Some(place), _) => open.push((place.0, own, place, name)),
                     (None, _) => {}
                 }
             }
@@ -326,7 +339,7 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
         let is_change = priority == Priority::Change;
         group.running.insert(turn, Running { is_change, stage: Stage::Reading, began: now });
         group.throttle.spend(now);
-        (group.last_start, self.reading) = (Some(now), self.reading + 1);
+        group.last_start = Some(now);
         self.pace.spend(now, Duration::from_secs(1).div_f64(self.limits.reads.max(1) as f64));
         if priority == Priority::Survey {
             self.survey_pace.spend(now, SURVEY_SPACING.min(self.poll / self.survey_size.max(1)));
@@ -346,7 +359,6 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
         let has_room = group.applying() < self.limits.applies_per_group;
         let pass =
             group.running.get_mut(turn).filter(|pass| has_room || pass.stage != Stage::Reading)?;
-        self.reading -= usize::from(pass.stage == Stage::Reading);
         if pass.stage < stage {
             pass.stage = stage;
         }
@@ -362,7 +374,9 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
         };
         let now = Instant::now();
         if let Some(pass) = group.running.remove(&turn) {
-            self.reading -= usize::from(pass.stage == Stage::Reading);
+            if pass.is_change {
+                self.last_change_ended = Some(now);
+            }
             group.throttle.learn(pressure, pass.began, now);
         }
         let failures = std::mem::take(&mut entry.failures);

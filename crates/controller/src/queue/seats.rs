@@ -5,12 +5,15 @@ use std::{collections::HashMap, hash::Hash, time::Duration};
 
 use tokio::time::Instant;
 
-use super::{Priority, group::Group};
+use super::{
+    Priority,
+    group::{Group, STALLED},
+};
 
 /// After this long, a busy group makes way for one that waits.
 const SITTING: Duration = Duration::from_secs(30);
-/// A group with a pass this old will not be done soon, so it is not asked to leave.
-const PINNED: Duration = Duration::from_secs(10);
+/// A group with a pass this old is never asked to leave.
+const PINNED: Duration = Duration::from_secs(30);
 
 /// Seats the groups that wait, where it can. Returns one that is to start nothing, so that it can leave.
 pub fn arrange<K, G: Clone + Eq + Hash>(
@@ -25,8 +28,11 @@ pub fn arrange<K, G: Clone + Eq + Hash>(
             .min_by_key(|(_, priority, last_start)| (*priority, *last_start))
             .map(|(name, priority, _)| (name.clone(), priority))?;
         let seated = || groups.iter().filter(|(_, group)| group.seated.is_some());
-        let movable =
-            || seated().filter(|(_, group)| group.count(|pass| now - pass.began > PINNED) == 0);
+        let younger = |age: Duration| {
+            seated().filter(move |(_, group)| group.count(|pass| now - pass.began > age) == 0)
+        };
+        // On a starved machine all passes stall, and yet they end.
+        let movable = || younger(if younger(STALLED).next().is_some() { STALLED } else { PINNED });
         // If nobody can leave, the pass goes ahead, and either shares a process or reports the full pool.
         if seated().count() < seats || movable().next().is_none() {
             groups.get_mut(&waiter)?.seated = Some(now);

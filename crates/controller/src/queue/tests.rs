@@ -48,7 +48,9 @@ async fn slow_applies_free_their_place_and_wait_their_turn() {
     assert_eq!((queue.admit(&1), queue.admit(&2)), (true, false));
     queue.finish(&2, Then::WhenAdmitted, Pressure::Answered);
     assert_eq!(due(&queue), [3]);
-    queue.note_slow(&1);
+    queue.note_lasting(&1, Duration::from_secs(1));
+    assert!(due(&queue).is_empty(), "another change has just ended, so it may be mere load");
+    queue.note_lasting(&1, SURELY_SLOW);
     assert_eq!(due(&queue), [4]);
     queue.finish(&3, Then::Rest, Pressure::Answered);
     assert!(due(&queue).is_empty());
@@ -95,7 +97,7 @@ async fn two_hundred_slow_applies_delay_no_read() {
     for _ in 0..200 {
         let key = queue.next().await.key;
         assert!(queue.admit(&key));
-        queue.note_slow(&key);
+        queue.note_lasting(&key, Duration::from_secs(1));
     }
     fill(&queue, 200..216, 'a', Priority::Poll);
     fill(&queue, 216..232, 'a', Priority::Change);
@@ -111,6 +113,26 @@ async fn groups_that_hang_leave_room_for_another() {
     assert!(due(&queue).len() > 80);
     fill(&queue, 1000..1100, 'z', Priority::Poll);
     assert_eq!(work(&queue, 100, Pressure::Answered).await, (Duration::ZERO, "z".repeat(100)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn groups_that_hang_in_every_place_cost_another_only_its_first_seconds() {
+    let queue = Queue::new(DEFAULTS, 30, POLL);
+    let mut hanging = 0;
+    for (at, group) in (0..).zip('a'..='t') {
+        fill(&queue, at * 50..at * 50 + 16, group, Priority::Poll);
+        hanging += due(&queue).len();
+    }
+    assert!(hanging >= DEFAULTS.reads);
+    fill(&queue, 2000..2100, 'z', Priority::Poll);
+    assert_eq!(due(&queue), [2000]);
+    let of_z = || due(&queue).into_iter().filter(|key| *key >= 2000).count();
+    let mut started = 1;
+    for _ in 0..3 {
+        tokio::time::advance(Duration::from_secs(11)).await;
+        started += of_z();
+    }
+    assert_eq!(started, DEFAULTS.reads_per_group);
 }
 
 #[tokio::test(start_paused = true)]
@@ -168,7 +190,7 @@ async fn a_busy_or_stuck_group_does_not_keep_the_only_seat_for_ever() {
     queue.wake(&0, &'a', Priority::Change, false);
     assert_eq!(queue.next().await.key, 0);
     queue.wake(&1, &'b', Priority::Change, false);
-    assert!((10..=11).contains(&work(&queue, 1, Pressure::Answered).await.0.as_secs()));
+    assert!((30..=31).contains(&work(&queue, 1, Pressure::Answered).await.0.as_secs()));
 }
 
 #[tokio::test(start_paused = true)]

@@ -1,7 +1,7 @@
 //! A pass that stops short of its first apply, and says what that would have been.
 
 use super::{Halt, Known, Pass};
-use crate::{Action, Effect, Next, Plan, Resource};
+use crate::{Action, Effect, Next, Plan, Resource, status::condition};
 
 pub enum Previewing {
     /// Never an apply. The driver only pretends to carry out any other write.
@@ -29,9 +29,8 @@ pub fn preview(known: &Known) -> Previewing {
     json["status"] = pass.status.take().unwrap_or_default();
     let resource = Resource::from(json);
     let unless_true = |kind: &str| {
-        let mut conditions = resource.status()["conditions"].as_array().into_iter().flatten();
-        let condition = conditions
-            .find(|condition| condition["type"] == kind && condition["status"] != "True")?;
+        let condition =
+            Some(condition(resource.status(), kind)).filter(|found| found["status"] != "True")?;
         // Nothing has failed yet.
         let prefixes = ["create failed: ", "update failed: ", "refused: "];
         Some(

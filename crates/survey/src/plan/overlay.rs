@@ -1,9 +1,8 @@
 //! What applying a manifest would make of the resource in the cluster, worked out with no write.
 
+use jetbridge_lifecycle::Writer;
 use serde_json::{Value as Json, json};
 
-/// Upjet's providers write resolved references by an apply.
-const RESOLVER: &str = "managed.crossplane.io/api-simple-reference-resolver";
 /// These remove what a manifest no longer says, though they send no server-side apply.
 const CLIENT_SIDE: [&str; 3] = ["kubectl-client-side-apply", "helm", "argocd-controller"];
 
@@ -13,7 +12,9 @@ pub(super) fn applied(mut live: Json, manifest: &Json) -> Json {
     let managers = live["metadata"]["managedFields"].take();
     let is_author = |entry: &&Json| {
         let manager = entry["manager"].as_str().unwrap_or_default();
-        entry["operation"] == "Apply" && manager != RESOLVER || CLIENT_SIDE.contains(&manager)
+        // Upjet's providers write resolved references by an apply.
+        entry["operation"] == "Apply" && manager != Writer::RESOLVER_NAME
+            || CLIENT_SIDE.contains(&manager)
     };
     let (authors, others): (Vec<&Json>, Vec<&Json>) =
         managers.as_array().into_iter().flatten().partition(is_author);
