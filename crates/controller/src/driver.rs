@@ -50,7 +50,7 @@ pub struct Driver<'a> {
     resource: Resource,
     slot: Slot<'a>,
     session: Option<Session<'a>>,
-    permit: Option<Permit<'a>>,
+    permit: Option<Permit<'a, Key>>,
     route: Option<Route>,
     failed_read: Option<Box<FailedRead>>,
     /// It read something that no watch follows.
@@ -214,6 +214,8 @@ impl<'a> Driver<'a> {
             Effect::Patch { patch, writer } => {
                 self.patch(patch, writer).await.map(Answer::Resource)
             }
+            Effect::Confirm if !self.is_ours() => Err(Fault::Busy),
+            Effect::Confirm => self.check_current().await.map(done),
             Effect::Admit => self.admit().await.map(done),
             Effect::Connect { .. } if let Some(session) = &self.session => {
                 Ok(Answer::Site(session.site.clone()))
@@ -387,24 +389,28 @@ impl<'a> Driver<'a> {
     }
 
     async fn admit(&mut self) -> Result<(), Fault> {
+        let Context { reserve, queue, stopping, .. } = self.context;
         if self.permit.is_none()
             && self.may_apply()
             && let Some(session) = &self.session
         {
-            self.permit = Some(self.context.reserve.enter(session.process).await?);
+            let entered =
+                stopping.run_until_cancelled(reserve.enter(session.process, self.key)).await;
+            self.permit = entered.filter(|_| self.may_apply()).transpose()?;
         }
-        if !self.may_apply() || !self.context.queue.admit(self.key) {
+        if !self.may_apply() || !queue.admit(self.key) {
             return Err(Fault::Busy);
         }
         self.check_current().await
     }
 
+    fn is_ours(&self) -> bool {
+        let tenure = &self.context.tenure;
+        tenure.is_valid() && tenure.serves(&self.resource.config_ref())
+    }
+
     fn may_apply(&self) -> bool {
-        let Context { stopping, tenure, .. } = self.context;
-        !self.is_checking
-            && !stopping.is_cancelled()
-            && tenure.is_valid()
-            && tenure.serves(&self.resource.config_ref())
+        !self.is_checking && !self.context.stopping.is_cancelled() && self.is_ours()
     }
 
     async fn check_current(&self) -> Result<(), Fault> {

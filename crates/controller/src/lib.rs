@@ -89,7 +89,7 @@ struct Context {
     dependents: dependents::Dependents,
     configs: configs::Configs,
     plugins: plugins::Plugins,
-    reserve: reserve::Reserve,
+    reserve: reserve::Reserve<catalog::Key>,
     store: store::Store,
     metrics: metrics::Metrics,
     hooks: Hooks,

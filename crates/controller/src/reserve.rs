@@ -1,7 +1,12 @@
 //! Keeps one place in the pool free of slow applies. A process cannot be ended during an apply, so
 //! slow applies in all of them would leave none to read for the other accounts.
 
-use std::{collections::HashMap, sync::Mutex, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    hash::Hash,
+    sync::Mutex,
+    time::Duration,
+};
 
 use jetbridge_lifecycle::Fault;
 use jetbridge_plugin::locked;
@@ -14,37 +19,52 @@ const SMALLEST_POOL: usize = 4;
 const SLOW: Duration = Duration::from_secs(10);
 const RECHECK: Duration = Duration::from_millis(100);
 
-pub struct Reserve {
+pub struct Reserve<K> {
     pool_size: usize,
     /// When each apply in flight was let in.
     applies: Mutex<HashMap<ProcessKey, Vec<Instant>>>,
+    refused: Mutex<HashSet<K>>,
 }
 
 /// Counts as an apply in flight until it is dropped.
-pub struct Permit<'a> {
-    reserve: &'a Reserve,
+pub struct Permit<'a, K> {
+    reserve: &'a Reserve<K>,
     process: ProcessKey,
     since: Instant,
 }
 
-impl Reserve {
+impl<K: Clone + Eq + Hash> Reserve<K> {
     pub fn new(pool_size: usize) -> Self {
-        Self { pool_size, applies: Mutex::default() }
+        Self { pool_size, applies: Mutex::default(), refused: Mutex::default() }
     }
 
     /// Nobody knows beforehand which apply will be slow. So the last process waits until another has
     /// none in flight, or has shown that its own are quick.
-    pub async fn enter(&self, process: ProcessKey) -> Result<Permit<'_>, Fault> {
+    pub async fn enter(&self, process: ProcessKey, key: &K) -> Result<Permit<'_, K>, Fault> {
         let asked = Instant::now();
         loop {
-            if let Some(permit) = self.try_enter(process, asked)? {
-                return Ok(permit);
+            match self.try_enter(process, asked) {
+                Ok(Some(permit)) => return Ok(permit),
+                Ok(None) => sleep(RECHECK).await,
+                Err(fault) => {
+                    locked(&self.refused).insert(key.clone());
+                    return Err(fault);
+                }
             }
-            sleep(RECHECK).await;
         }
     }
 
-    fn try_enter(&self, process: ProcessKey, asked: Instant) -> Result<Option<Permit<'_>>, Fault> {
+    /// Those that should try again now, and not only after their back-off.
+    pub fn take_refused_if_room(&self) -> HashSet<K> {
+        let has_room = locked(&self.applies).len() + 1 < self.pool_size;
+        if has_room { std::mem::take(&mut locked(&self.refused)) } else { HashSet::new() }
+    }
+
+    fn try_enter(
+        &self,
+        process: ProcessKey,
+        asked: Instant,
+    ) -> Result<Option<Permit<'_, K>>, Fault> {
         let (mut applies, now) = (locked(&self.applies), Instant::now());
         let is_slow = |since: &Vec<Instant>| since.iter().any(|since| now - *since >= SLOW);
         let others =
@@ -68,7 +88,7 @@ impl Reserve {
     }
 }
 
-impl Drop for Permit<'_> {
+impl<K> Drop for Permit<'_, K> {
     fn drop(&mut self) {
         let mut applies = locked(&self.reserve.applies);
         let Some(all) = applies.get_mut(&self.process) else { return };
@@ -87,20 +107,22 @@ mod tests {
 
     use super::*;
 
-    fn at_once(reserve: &Reserve, process: u8) -> Permit<'_> {
-        reserve.enter([process; 32]).now_or_never().unwrap().ok().unwrap()
+    fn at_once(reserve: &Reserve<u8>, process: u8) -> Permit<'_, u8> {
+        reserve.enter([process; 32], &process).now_or_never().unwrap().ok().unwrap()
     }
 
     #[tokio::test(start_paused = true)]
     async fn the_last_process_is_refused_while_all_others_are_slow() {
         let (reserve, start) = (Reserve::new(4), Instant::now());
         let mut slow = Vec::from([1, 2, 3, 3].map(|process| at_once(&reserve, process)));
-        assert!(reserve.enter([4; 32]).await.is_err());
+        assert!(reserve.enter([4; 32], &4).await.is_err());
         assert_eq!(start.elapsed(), SLOW);
         at_once(&reserve, 1);
         slow.pop();
-        assert!(reserve.enter([4; 32]).await.is_err());
+        assert!(reserve.enter([4; 32], &4).await.is_err());
+        assert!(reserve.take_refused_if_room().is_empty());
         slow.pop();
+        assert_eq!(reserve.take_refused_if_room(), [4].into());
         at_once(&reserve, 4);
     }
 
@@ -119,7 +141,7 @@ mod tests {
         tokio::select! {
             biased;
             () = quick => {}
-            entered = reserve.enter([4; 32]) => assert!(entered.is_ok()),
+            entered = reserve.enter([4; 32], &4) => assert!(entered.is_ok()),
         }
         assert_eq!(start.elapsed(), SLOW);
     }

@@ -76,7 +76,10 @@ async fn watch_kind(context: Arc<Context>, watched: Watched) {
         Event::Apply(object) => seen(&context, watched, api::to_resource(object), false),
         Event::Delete(object) => gone(&context, watched, (object.namespace(), object.name_any())),
     };
-    follow_from_cache(&all, &mut handle).await;
+    // Nothing checks a ProviderConfig again before an apply, so its first copy must be the latest.
+    if !matches!(watched, Watched::Config(..)) {
+        follow_from_cache(&all, &mut handle).await;
+    }
     debug!("listing {what} in pages");
     follow(&context, &what, all, watcher::Config::default().page_size(100), handle).await;
 }

@@ -66,6 +66,9 @@ async fn serve(context: Arc<Context>, Taken { key, group, priority, waited }: Ta
         context.baselines.discard(&key);
     }
     context.queue.finish(&key, then, pressure);
+    for refused in context.reserve.take_refused_if_room() {
+        context.wake(&refused, Priority::Change, true);
+    }
     // The pass has seen its own writes. Anything else is news.
     if context.cache.intent(&key) != acted_on {
         context.wake(&key, Priority::Change, true);

@@ -75,8 +75,10 @@ pub enum Effect {
         prior: Instance,
         config: Value,
     },
-    /// Comes before every change to the cloud. Conflicts unless the API server itself still has this
-    /// version of the resource, so that no stale copy ever causes an apply.
+    /// Conflicts unless the API server itself still has this version of the resource, so that no
+    /// stale copy ever changes the record.
+    Confirm,
+    /// Comes before every change to the cloud: the same, and room for an apply.
     Admit,
     /// [`Answer::Applied`]. `meanwhile` is the status to show if it takes long.
     Apply {

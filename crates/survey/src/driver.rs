@@ -130,7 +130,7 @@ impl<'a> Driver<'a> {
                 subject.record = None;
                 Answer::Done
             }
-            Effect::Admit | Effect::Publish { .. } => Answer::Done,
+            Effect::Confirm | Effect::Admit | Effect::Publish { .. } => Answer::Done,
             Effect::IsKindBeingRemoved => Answer::Flag(false),
             Effect::DigestKey => Answer::Key(
                 subject.digest_key.get_or_insert_with(|| rand::random::<[u8; 32]>().into()).clone(),

@@ -100,7 +100,6 @@ fn two_hundred_slow_applies_leave_a_plugin_process_for_reads() {
         for resource in &waiting {
             resource.settled().await?;
         }
-        refused.reconcile().await?;
         refused.settled().await?;
         for (user, count) in busy.iter().chain([&(latecomer, 1)]) {
             assert_eq!(user.cloud.writes(), vec!["CreateSecret"; *count]);

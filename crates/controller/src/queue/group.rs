@@ -25,6 +25,7 @@ pub struct Group<K> {
     /// When it last had to give up its seat with changes waiting.
     pub unseated: Option<Instant>,
     pub last_start: Option<Instant>,
+    pub last_change_ended: Option<Instant>,
 }
 
 pub struct Running {
@@ -50,6 +51,7 @@ impl<K> Default for Group<K> {
             seated: None,
             unseated: None,
             last_start: None,
+            last_change_ended: None,
         }
     }
 }

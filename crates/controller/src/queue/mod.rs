@@ -101,7 +101,6 @@ struct Inner<K, G> {
     entries: HashMap<K, Entry<G>>,
     groups: HashMap<G, Group<K>>,
     timers: BTreeSet<(Instant, K)>,
-    last_change_ended: Option<Instant>,
     turn: u64,
     pace: Pace,
     survey_pace: Pace,
@@ -134,7 +133,6 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
             entries: HashMap::new(),
             groups: HashMap::new(),
             timers: BTreeSet::new(),
-            last_change_ended: None,
             turn: 0,
             pace: Pace::default(),
             survey_pace: Pace::default(),
@@ -181,11 +179,14 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
         self.with(|inner| inner.advance(key, Stage::Applying).is_some())
     }
 
-    /// Lets another pass take the place of one whose apply has lasted this long. If other changes have
-    /// ended meanwhile, the cause is more likely load, to which more applies at once would only add.
+    /// Lets another pass take the place of one whose apply has lasted this long. If other changes of
+    /// its group have ended meanwhile, the cause is more likely load, to which more would only add.
     pub fn note_lasting(&self, key: &K, lasted: Duration) {
         self.with(|inner| {
-            let others_end = inner.last_change_ended.is_some_and(|ended| ended.elapsed() < lasted);
+            let group = inner.entries.get(key).and_then(|entry| inner.groups.get(&entry.group));
+            let others_end = group
+                .and_then(|group| group.last_change_ended)
+                .is_some_and(|ended| ended.elapsed() < lasted);
             if lasted >= SURELY_SLOW || !others_end {
                 inner.advance(key, Stage::SlowApply);
             }
@@ -375,7 +376,7 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
         let now = Instant::now();
         if let Some(pass) = group.running.remove(&turn) {
             if pass.is_change {
-                self.last_change_ended = Some(now);
+                group.last_change_ended = Some(now);
             }
             group.throttle.learn(pressure, pass.began, now);
         }

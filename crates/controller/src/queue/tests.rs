@@ -93,10 +93,13 @@ async fn work(queue: &Queue<u32, char>, count: usize, pressure: Pressure) -> (Du
 #[tokio::test(start_paused = true)]
 async fn two_hundred_slow_applies_delay_no_read() {
     let queue = Queue::new(DEFAULTS, 10, POLL);
-    fill(&queue, 0..200, 'a', Priority::Change);
-    for _ in 0..200 {
-        let key = queue.next().await.key;
+    for key in 0..200 {
+        queue.wake(&key, &'a', Priority::Change, false);
+        assert_eq!(due(&queue), [key]);
         assert!(queue.admit(&key));
+        // Another group's changes say nothing of this one's load.
+        fill(&queue, 999..1000, 'b', Priority::Change);
+        assert_eq!(work(&queue, 1, Pressure::Answered).await.1, "b");
         queue.note_lasting(&key, Duration::from_secs(1));
     }
     fill(&queue, 200..216, 'a', Priority::Poll);

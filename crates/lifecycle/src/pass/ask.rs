@@ -102,7 +102,17 @@ impl<'a> Pass<'a> {
     }
 
     pub(super) fn admit(&mut self) -> Flow<()> {
-        self.ask(|| Effect::Admit).map(drop)
+        self.ask(|| Effect::Admit)?;
+        self.is_confirmed = true;
+        Ok(())
+    }
+
+    pub(super) fn confirm(&mut self) -> Flow<()> {
+        if !self.is_confirmed {
+            self.ask(|| Effect::Confirm)?;
+            self.is_confirmed = true;
+        }
+        Ok(())
     }
 
     pub(super) fn apply(
@@ -154,6 +164,7 @@ impl<'a> Pass<'a> {
 
     pub(super) fn patch(&mut self, patch: Json, writer: Writer) -> Flow<()> {
         self.resource = answer!(self, Effect::Patch { patch, writer }, Answer::Resource(patched) => patched.clone());
+        self.is_confirmed = true;
         Ok(())
     }
 
@@ -186,6 +197,7 @@ impl<'a> Pass<'a> {
 
     fn save_record(&mut self, holds_result: bool) -> Flow<()> {
         if self.stored.as_ref() != Some(&self.record) {
+            self.confirm()?;
             let record = self.record.clone();
             self.ask(|| Effect::SaveRecord { record: Box::new(record.clone()), holds_result })?;
             self.stored = Some(record);

@@ -21,7 +21,7 @@ impl Pass<'_> {
         if self.policies.delete {
             return Ok(None);
         }
-        self.admit()?;
+        self.confirm()?;
         let record = self.fetch_record()?;
         if record.is_some_and(|record| self.owns(&record)) {
             self.ask(|| Effect::RemoveRecord)?;
@@ -45,8 +45,8 @@ impl Pass<'_> {
             return Ok(self.synced(Next::Poll));
         }
         self.delete_deposed(&observed.clone().unwrap_or_default(), desired)?;
-        self.admit()?;
         if let Some(observed) = observed {
+            self.admit()?;
             self.destroy(&observed, desired)?;
             self.event(
                 "DeletedExternalResource",
@@ -58,6 +58,7 @@ impl Pass<'_> {
             }
         }
         if self.stored.is_some() {
+            self.confirm()?;
             self.ask(|| Effect::RemoveRecord)?;
         }
         self.remove_finalizer()

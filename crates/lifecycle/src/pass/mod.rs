@@ -113,6 +113,8 @@ struct Pass<'a> {
     now: Timestamp,
     /// With our own writes.
     resource: Resource,
+    /// The API server has shown, during this pass, that the copy was not stale.
+    is_confirmed: bool,
     policies: Policies,
     record: Record,
     /// What the store holds, to save only what has changed.
@@ -138,6 +140,7 @@ impl<'a> Pass<'a> {
             outcomes: known.outcomes.iter(),
             now: known.now,
             resource: known.resource.clone(),
+            is_confirmed: false,
             policies: Policies::default(),
             record: Record { uid: known.resource.uid().to_owned(), ..Record::default() },
             stored: None,

@@ -55,7 +55,7 @@ impl Pass<'_> {
         }
         if record.uid != self.resource.uid() {
             // A stale copy of a deleted resource must not take its successor's record.
-            self.admit()?;
+            self.confirm()?;
         }
         self.record = Record { uid: self.resource.uid().to_owned(), ..record };
         if self.record.object.is_none() && !renamed && !self.create_is_unfinished() {
@@ -78,7 +78,7 @@ impl Pass<'_> {
             self.show_unavailable("The external name now points at another object");
             return Ok(Some(Next::After(Duration::ZERO)));
         }
-        self.admit()?;
+        self.confirm()?;
         self.ask(|| Effect::SetRecordAside)?;
         let name = record.external_name.as_deref().unwrap_or("another object");
         self.event("SetStateAside", format!("The stored state describes {name}, which is not this resource's; that object is left as it is"));

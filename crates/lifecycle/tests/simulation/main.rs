@@ -222,6 +222,32 @@ fn storms_of_mishaps_and_stale_reads_double_and_lose_nothing() {
     }
 }
 
+/// As when the next controller's first list comes from a cache that lags.
+#[test]
+fn a_stale_copy_after_a_crash_doubles_and_loses_nothing() {
+    for case in Case::all().filter(|case| case.policies == "*") {
+        for staleness in 1..5 {
+            for at in 0.. {
+                let mut count = 0;
+                let mut crash = |_: &_| (count += 1, (count == at + 1).then_some(Mishap::Crash)).1;
+                let mut trouble = |world: &mut World| {
+                    world.pass(0, &mut crash);
+                    let stored = world.record.clone();
+                    let is_stale = world.versions.len() > 1;
+                    world.pass(staleness, &mut |_| None);
+                    assert!(!is_stale || world.record == stored, "a stale copy changed the record");
+                };
+                case.live(&mut trouble).unwrap_or_else(|fault| {
+                    panic!("{case:?}, {staleness} behind after effect {at}: {fault}")
+                });
+                if count <= at {
+                    break;
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn without_the_intent_a_crash_doubles_the_object() {
     let case = Case {

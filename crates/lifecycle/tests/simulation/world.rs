@@ -169,7 +169,9 @@ impl World {
     fn perform(&mut self, effect: Effect, seen: &mut Resource, partial: bool) -> Outcome {
         let is_current = !seen.json().is_null() && seen.version() == self.resource().version();
         Ok(match effect {
-            Effect::Admit | Effect::Patch { .. } | Effect::Finish(_) if !is_current => {
+            Effect::Confirm | Effect::Admit | Effect::Patch { .. } | Effect::Finish(_)
+                if !is_current =>
+            {
                 return Err(Fault::Conflict);
             }
             Effect::Patch { mut patch, .. } => {
@@ -204,7 +206,7 @@ impl World {
                 self.record = None;
                 Answer::Done
             }
-            Effect::Admit | Effect::Validate(_) => Answer::Done,
+            Effect::Confirm | Effect::Admit | Effect::Validate(_) => Answer::Done,
             Effect::IsKindBeingRemoved => Answer::Flag(false),
             Effect::DigestKey => Answer::Key(vec![1; 32]),
             Effect::Connect { .. } => Answer::Site(Site::default()),

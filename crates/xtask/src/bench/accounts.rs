@@ -23,7 +23,13 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
     rig.apply_all(manifests).await?;
     let running = rig.start().await?;
     running.await_ready(total).await?;
+    running.await_rest().await?;
     let before = running.metrics().await?;
+    let in_time = before.sum("jetbridge_queue_wait_seconds_bucket", r#"le="10.0",priority="poll""#);
+    findings.fact(
+        "create: polls begun over 10 s late",
+        before.sum("jetbridge_queue_wait_seconds_count", "poll") - in_time,
+    );
     findings.fact("create: plugin starts", before.sum("jetbridge_plugin_starts_total", ""));
     findings.fact("create: anonymous MiB at peak", running.memory.peaks().anonymous);
 

@@ -43,7 +43,9 @@ fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
 pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
     let moto = Moto::start().await?;
     let account = moto.new_account();
-    let rig = Rig::aws(std::slice::from_ref(&account), size.poll).await?;
+    let mut rig = Rig::aws(std::slice::from_ref(&account), size.poll).await?;
+    // As in a pod.
+    rig.controller = rig.controller.with(&["--leader-election"]);
     let tofu = tofu::plan_cpu_seconds(&moto.new_account()).await?;
     findings.fact("tofu plan: CPU seconds", tofu);
     let (mut estate, total) = (Estate { size, findings, moto, account, rig }, size.estate());
@@ -57,7 +59,8 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
     drop(floor);
 
     let before = running.memory.peaks();
-    running.process.kill().await?;
+    running.process.terminate()?;
+    ensure!(running.process.wait().await?.success(), "the controller did not stop cleanly");
     let (running, cost) =
         restart::run(&estate.rig, &estate.account, size, &name(total - 1), estate.findings).await?;
     polls::note_full_passes(cost, quick, tofu, findings);
