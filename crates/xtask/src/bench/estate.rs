@@ -50,8 +50,12 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
     findings.fact("tofu plan: CPU seconds", tofu);
     let (mut estate, total) = (Estate { size, findings, moto, account, rig }, size.estate());
 
-    let (floor, floor_seconds) = estate.lay_floor().await?;
-    let mut running = estate.create(floor_seconds).await?;
+    // Twice, and the faster counts: a floor that the machine slowed down would flatter us.
+    let (_, first) = estate.lay_floor("first floor").await?;
+    let (mut running, seconds) = estate.create().await?;
+    let (floor, second) = estate.lay_floor("second floor").await?;
+    let measure = format!("Creating {}: times the floor's time", size.batch);
+    estate.findings.goal(measure, seconds / first.min(second), 1.5);
     estate.grow(&running).await?;
     let quick = polls::watch(&estate.rig, &running, size.window, tofu, estate.findings).await?;
     estate.add_newcomers(&floor).await?;
@@ -112,27 +116,27 @@ impl Estate<'_> {
     }
 
     /// Returns the time that its creates took, with the plugin's start.
-    async fn lay_floor(&mut self) -> Result<(Floor, f64)> {
+    async fn lay_floor(&mut self, phase: &str) -> Result<(Floor, f64)> {
         let own = std::process::id().try_into()?;
         let (others, before, began) = (children_of(own), self.surroundings()?, Instant::now());
         let floor = Floor::start(&self.rig, &self.moto.new_account()).await?;
         let objects = floor.create_many(self.size.batch).await?;
         let seconds = began.elapsed().as_secs_f64();
-        self.findings.fact("floor create: seconds", seconds);
+        self.findings.fact(format!("{phase}: seconds"), seconds);
         let plugin: Vec<i32> =
             children_of(own).into_iter().filter(|id| !others.contains(id)).collect();
         let spent = cpu_seconds(&plugin);
-        self.note_cpu("floor create", before, &[("plugin", spent)])?;
+        self.note_cpu(phase, before, &[("plugin", spent)])?;
         for object in objects.iter().cycle().take(FLOOR_READS) {
             floor.read(object).await?;
         }
         let each = (cpu_seconds(&plugin) - spent) * 1000.0 / FLOOR_READS as f64;
-        self.findings.fact("floor read: CPU ms each, plugin", each);
+        self.findings.fact(format!("{phase}, reading: CPU ms each, plugin"), each);
         Ok((floor, seconds))
     }
 
-    /// The manifests are there first. The clock runs from the controller's start.
-    async fn create(&mut self, floor_seconds: f64) -> Result<Running> {
+    /// The manifests are there first. Returns the time from the controller's start.
+    async fn create(&mut self) -> Result<(Running, f64)> {
         let count = self.size.batch;
         self.rig.apply_all((0..count).map(|at| secret(&self.account, &name(at)))).await?;
         let writes_before = self.rig.plane.requests(true).await?;
@@ -146,11 +150,6 @@ impl Estate<'_> {
         ];
         self.note_cpu("create", before, &ours)?;
         self.findings.fact("create: seconds", seconds);
-        self.findings.goal(
-            format!("Creating {count}: times the floor's time"),
-            seconds / floor_seconds,
-            1.5,
-        );
 
         self.await_count(count).await?;
         let mut writes = 0.0;
@@ -163,7 +162,7 @@ impl Estate<'_> {
         }
         let measure = format!("Creating {count}: API writes each, besides events");
         self.findings.goal(measure, writes / count as f64, 6.0);
-        Ok(running)
+        Ok((running, seconds))
     }
 
     /// Creates the rest of the estate, as fast as the manifests can be applied.
