@@ -17,6 +17,9 @@ use crate::session::ProcessKey;
 /// In a smaller pool, the reserve would cost too large a share of the applies.
 const SMALLEST_POOL: usize = 4;
 const SLOW: Duration = Duration::from_secs(10);
+/// On a starved machine all applies are slow, and yet they end. Shorter than the time after which
+/// the queue gives up on a waiting pass's seat.
+const PATIENCE: Duration = Duration::from_secs(25);
 const RECHECK: Duration = Duration::from_millis(100);
 
 pub struct Reserve<K> {
@@ -66,12 +69,15 @@ impl<K: Clone + Eq + Hash> Reserve<K> {
         asked: Instant,
     ) -> Result<Option<Permit<'_, K>>, Fault> {
         let (mut applies, now) = (locked(&self.applies), Instant::now());
-        let is_slow = |since: &Vec<Instant>| since.iter().any(|since| now - *since >= SLOW);
+        let lasts = |since: &[Instant], age| since.iter().any(|since| now - *since >= age);
+        let is_slow = |since: &Vec<Instant>| lasts(since, SLOW);
         let others =
             || applies.iter().filter(|(other, _)| **other != process).map(|(_, since)| since);
         let is_last = self.pool_size >= SMALLEST_POOL && others().count() >= self.pool_size - 1;
         if is_last && !applies.get(&process).is_some_and(is_slow) {
-            if others().all(is_slow) {
+            let all_slow = others().all(is_slow);
+            if all_slow && (now - asked >= PATIENCE || others().all(|since| lasts(since, PATIENCE)))
+            {
                 return Err(Fault::Failed(format!(
                     "{} of {} plugin processes are busy with slow applies, and the last is kept for reads; \
                      this change waits for one of them, or raise --max-plugins",
@@ -79,7 +85,7 @@ impl<K: Clone + Eq + Hash> Reserve<K> {
                     self.pool_size
                 )));
             }
-            if now - asked < SLOW {
+            if all_slow || now - asked < SLOW {
                 return Ok(None);
             }
         }
@@ -116,14 +122,28 @@ mod tests {
         let (reserve, start) = (Reserve::new(4), Instant::now());
         let mut slow = Vec::from([1, 2, 3, 3].map(|process| at_once(&reserve, process)));
         assert!(reserve.enter([4; 32], &4).await.is_err());
-        assert_eq!(start.elapsed(), SLOW);
+        assert_eq!(start.elapsed(), PATIENCE);
         at_once(&reserve, 1);
         slow.pop();
-        assert!(reserve.enter([4; 32], &4).await.is_err());
+        assert!(reserve.enter([4; 32], &4).now_or_never().unwrap().is_err());
         assert!(reserve.take_refused_if_room().is_empty());
         slow.pop();
         assert_eq!(reserve.take_refused_if_room(), [4].into());
         at_once(&reserve, 4);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn applies_that_load_has_slowed_are_waited_for() {
+        let reserve = Reserve::new(4);
+        let _slow = [1, 2].map(|process| at_once(&reserve, process));
+        let (third, start) = (at_once(&reserve, 3), Instant::now());
+        let end = async move {
+            sleep(SLOW * 2).await;
+            drop(third);
+        };
+        let ((), entered) = tokio::join!(end, reserve.enter([4; 32], &4));
+        assert!(entered.is_ok());
+        assert!(start.elapsed() >= SLOW * 2);
     }
 
     #[tokio::test(start_paused = true)]
