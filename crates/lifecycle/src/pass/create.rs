@@ -121,6 +121,7 @@ impl<'a> Pass<'a> {
             .last_outcome()
             .and_then(|last| last.checked_add(SignedDuration::from_secs(1)).ok());
         let started = whole_seconds(self.now.max(after_last.unwrap_or(self.now)));
+        let open_token = self.open_token().map(str::to_owned);
         self.record.create = Some(Create {
             started,
             ended: None,
@@ -132,10 +133,14 @@ impl<'a> Pass<'a> {
         self.save()?;
         let chosen_name =
             self.external_name().filter(|_| self.kind.rules.external_name.argument.is_some());
-        self.annotate(&[
+        let pending = [
             (annotation::CREATE_PENDING, Some(started.to_string())),
             (annotation::EXTERNAL_NAME, chosen_name),
-        ])?;
+        ];
+        if let Err(problem) = self.attempt(|pass| pass.annotate(&pending))? {
+            self.call_off_create(open_token)?;
+            return fail(problem);
+        }
 
         let applied = self.apply(&Value::Null, creation.planned, &creation.config)?;
         let made = &applied.instance;
@@ -154,8 +159,8 @@ impl<'a> Pass<'a> {
             self.record.plans_applied += 1;
             self.note_converged(&desired.enforced, creation.write_only.clone());
             self.show_state(&made.state);
-        } else if self.record.object.is_none() {
-            self.record.object = self.record.deposed.take();
+        } else {
+            self.restore_deposed();
         }
         self.save_result()?;
         self.announce()?;
@@ -168,6 +173,22 @@ impl<'a> Pass<'a> {
             format!("Created {}", self.resource.external_name().unwrap_or_default()),
         );
         self.show_applied(&made.state)
+    }
+
+    /// A pending annotation whose write got no answer may be there all the same. Only this pass
+    /// knows that no apply followed it, and so that nobody need look in the cloud.
+    fn call_off_create(&mut self, open_token: Option<String>) -> Flow<()> {
+        if let Some(create) = &mut self.record.create {
+            (create.ended, create.token) = (Some(create.started), open_token);
+        }
+        self.restore_deposed();
+        self.save()
+    }
+
+    fn restore_deposed(&mut self) {
+        if self.record.object.is_none() {
+            self.record.object = self.record.deposed.take();
+        }
     }
 
     /// Gives the resource the name of a new object, and remembers that of one that it replaces.

@@ -249,6 +249,27 @@ fn a_stale_copy_after_a_crash_doubles_and_loses_nothing() {
 }
 
 #[test]
+fn a_create_that_was_never_sent_waits_for_nobody() {
+    for case in Case::all().filter(|case| case.policies == "*" && case.replacement != "OnApproval")
+    {
+        let mut world = case.world();
+        for zone in ["a", "b"] {
+            world.patch(&json!({"spec": {"forProvider": {"zone": zone}}}));
+            let mut struck = false;
+            world.pass(0, &mut |effect| {
+                let is_pending = matches!(effect, Effect::Patch { patch, .. } if patch.to_string().contains(annotation::CREATE_PENDING));
+                struck |= is_pending;
+                is_pending.then_some(Mishap::LostAnswer)
+            });
+            assert!(struck);
+            (0..10).for_each(|_| world.pass(0, &mut |_| None));
+            let zones = Vec::from_iter(world.cloud.values().map(|held| held.get("zone").clone()));
+            assert_eq!(zones, [zone.into()], "{case:?}: {}", world.resource().json());
+        }
+    }
+}
+
+#[test]
 fn without_the_intent_a_crash_doubles_the_object() {
     let case = Case {
         policies: "*",
