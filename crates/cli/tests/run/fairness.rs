@@ -17,11 +17,18 @@ fn hanging_and_throttled_accounts_and_slow_applies_hold_up_nobody_else() {
         for (user, action, fault) in [
             (&hanging, "DescribeSecret", Fault::HoldReply(released.clone())),
             (&busy, "CreateSecret", Fault::HoldReply(released)),
-            // The SDK does not retry this one by itself, so it shows at once.
-            (&throttled, "CreateSecret", Fault::Reject("RateLimitedForTest")),
+            (&throttled, "CreateSecret", Fault::Reject("ThrottlingException")),
         ] {
             user.cloud.proxy.inject(&user.cloud.access_key, action, usize::MAX, fault);
         }
+
+        // It shows once the SDK has given up its own tries.
+        let slowed = stack.plane.apply(&throttled.secret("s", json!({}))).await?;
+        slowed.failing("ThrottlingException").await?;
+        eventually("the slowdown", async || {
+            holds(gauge("jetbridge_throttled_provider_configs").await? == 1.0)
+        })
+        .await?;
 
         let mut waiting = Vec::new();
         for at in 0..14 {
@@ -31,11 +38,6 @@ fn hanging_and_throttled_accounts_and_slow_applies_hold_up_nobody_else() {
                 .push(stack.plane.apply(&hanging.secret(&name, json!({})).observing(&arn)).await?);
         }
         hanging.saw("DescribeSecret", 6).await?;
-        let slowed = stack.plane.apply(&throttled.secret("s", json!({}))).await?;
-        eventually("the slowdown", async || {
-            holds(gauge("jetbridge_throttled_provider_configs").await? == 1.0)
-        })
-        .await?;
 
         let bystander = stack.plane.apply(&busy.vpc("v", "10.1.0.0/16")).await?;
         bystander.settled().await?;
@@ -87,12 +89,16 @@ fn two_hundred_slow_applies_leave_a_plugin_process_for_reads() {
             user.saw("CreateSecret", *count).await?;
         }
 
+        let read_again = async || {
+            let reads = reader.cloud.count("DescribeSecret");
+            watched.reconcile().await?;
+            holds(reader.cloud.count("DescribeSecret") > reads)
+        };
+        read_again().await?;
         let refused = stack.plane.apply(&latecomer.secret("late", json!({}))).await?;
         refused.failing("the last is kept for reads").await?;
         assert_eq!(latecomer.cloud.writes(), [""; 0]);
-        let reads = reader.cloud.count("DescribeSecret");
-        watched.reconcile().await?;
-        assert!(reader.cloud.count("DescribeSecret") > reads);
+        read_again().await?;
         let metrics = Metrics::of(&stack.process).await?;
         assert_eq!(metrics.sum("jetbridge_applies_in_flight", ""), 200.0);
 

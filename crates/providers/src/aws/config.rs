@@ -53,8 +53,9 @@ impl ConfigFormat for Config {
             };
             settings.config.insert(name, value);
         }
-        // Its default of 25 tries would hold a worker for an hour. The queue retries with back-off anyway.
-        settings.config.insert("max_retries", 8.into());
+        // Throttled, six tries take up to a minute, and each further one doubles that. The error must
+        // reach us before the call times out, for the queue to slow the account down and try again.
+        settings.config.insert("max_retries", 6.into());
 
         // Resources name their own region, so one process serves a whole partition.
         let endpoint = &request.spec["endpoint"];
