@@ -62,7 +62,7 @@ async fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo { keep } => demo::run(keep).await,
         Task::Test => test(),
-        Task::Regenerate { flags } => regenerate::run(&flags),
+        Task::Regenerate { flags } => regenerate::run(&build_jetbridge(&[])?, &flags),
         Task::CheckGenerator { only } => check_generator::run(only).await,
         Task::CheckPackage => check_package::run().await,
         Task::CheckInstall => check_install::run().await,
@@ -77,7 +77,8 @@ fn test() -> Result<()> {
     Tools::get()?;
     cargo(&["fmt", "--all", "--check"])?;
     cargo(&["clippy", "--workspace", "--all-targets", "--locked", "--", "--deny", "warnings"])?;
-    regenerate::run(&["--check".into()])?;
+    // With the features of the tests, or much of it would be built twice.
+    regenerate::run(&build_jetbridge(&["--tests"])?, &["--check".into()])?;
     // Most tests wait on a plugin, so more run at once than there may be cores.
     cargo(&["test", "--workspace", "--locked", "--no-fail-fast", "--", "--test-threads", "4"])?;
     // After a failure the logs in there are worth keeping.
@@ -121,6 +122,9 @@ fn build_jetbridge(flags: &[&str]) -> Result<std::path::PathBuf> {
         serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let binary = messages
         .flatten()
+        .filter(|message| {
+            message["target"]["name"] == "jetbridge" && message["profile"]["test"] == false
+        })
         .filter_map(|message| message["executable"].as_str().map(Into::into))
         .last();
     binary.ok_or_else(|| anyhow::anyhow!("cargo built no binary"))

@@ -1,6 +1,6 @@
 //! `cargo xtask regenerate`
 
-use std::process::Command;
+use std::{path::Path, process::Command};
 
 use anyhow::{Result, ensure};
 use jetbridge_testkit::Tools;
@@ -16,8 +16,8 @@ const TYPES: [&str; 6] = [
 ];
 
 /// `flags` go to `jetbridge generate`.
-pub fn run(flags: &[String]) -> Result<()> {
-    let mut command = Command::new(crate::build_jetbridge(&[])?);
+pub fn run(binary: &Path, flags: &[String]) -> Result<()> {
+    let mut command = Command::new(binary);
     command
         .current_dir(Tools::workspace())
         .args([
