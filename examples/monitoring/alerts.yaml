@@ -58,6 +58,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} keeps starting plugin processes"
           description: Plugins crash, credentials are refused, or --max-plugins is too low.
+      - alert: JetbridgeNotServing
+        expr: sum by (job) (max_over_time(jetbridge_provider_configs[6h])) > 0 unless sum by (job) (jetbridge_provider_configs) > 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "No replica of {{ $labels.job }} serves any ProviderConfig"
+          description: Check that its pods run and can renew their Leases. This ends 6 hours after the last one served.
       - alert: JetbridgeStalled
         expr: jetbridge_queue_depth > 0 unless on (job, instance) (sum by (job, instance) (rate(jetbridge_passes_total[10m])) > 0)
         for: 10m

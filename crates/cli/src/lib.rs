@@ -83,7 +83,7 @@ fn execute(command: Command, hooks: jetbridge_model::Hooks) -> anyhow::Result<Ex
             Command::Generate(generate) => generate.execute(&hooks).await,
             Command::Init(init) => init.execute().await,
             Command::Package(package) => package.execute(&hooks).await,
-            Command::Run(run) => run.execute(hooks).await,
+            Command::Run(run) => return run.execute(hooks).await,
             Command::Import(import) => return import.execute(hooks).await,
             Command::Plan(plan) => return plan.execute(hooks).await,
         }

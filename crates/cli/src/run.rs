@@ -5,6 +5,7 @@ use std::{
     net::{SocketAddr, ToSocketAddrs},
     num::NonZeroUsize,
     path::PathBuf,
+    process::ExitCode,
     time::Duration,
 };
 
@@ -56,7 +57,8 @@ pub struct Run {
     #[arg(long, short, env = "LEADER_ELECTION", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     leader_election: Option<bool>,
     /// Divide the ProviderConfigs among all replicas that have this flag, instead of electing one
-    #[arg(long, env = "SHARDING")]
+    #[arg(long, env = "SHARDING", value_name = "BOOL", num_args = 0..=1)]
+    #[arg(action = ArgAction::Set, default_value = "false", default_missing_value = "true")]
     sharding: bool,
     /// With --sharding, how long a silent replica keeps its ProviderConfigs
     #[arg(long, default_value = "60s", value_parser = lease_duration)]
@@ -124,7 +126,18 @@ fn address(given: Option<&str>) -> Result<Option<SocketAddr>> {
 }
 
 impl Run {
-    pub async fn execute(self, hooks: Hooks) -> Result<()> {
+    pub async fn execute(self, hooks: Hooks) -> Result<ExitCode> {
+        self.start_log();
+        match (self.log_format, self.serve(hooks).await) {
+            (LogFormat::Json, Err(error)) => {
+                tracing::error!("{error:#}");
+                Ok(ExitCode::FAILURE)
+            }
+            (_, served) => served.map(|()| ExitCode::SUCCESS),
+        }
+    }
+
+    fn start_log(&self) {
         // Libraries stay silent: some log request bodies, and each would repeat what we report.
         let filter = Targets::new()
             .with_target("jetbridge", if self.debug { Level::DEBUG } else { Level::INFO });
@@ -135,7 +148,9 @@ impl Run {
             LogFormat::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
         };
         tracing_subscriber::registry().with(lines).with(filter).try_init().ok();
+    }
 
+    async fn serve(self, hooks: Hooks) -> Result<()> {
         let in_pod = std::env::var_os("KUBERNETES_SERVICE_HOST").is_some();
         let metrics_address =
             address(self.metrics_bind_address.as_deref().or(in_pod.then_some(":8080")))?;

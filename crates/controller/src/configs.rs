@@ -179,6 +179,9 @@ pub async fn account_for_usages(context: Arc<Context>) {
     let mut counts: HashMap<ConfigRef, (usize, Instant, Instant)> = HashMap::new();
     while !context.stopping.is_cancelled() {
         context.configs.changed.notified().await;
+        while !context.tenure.is_valid() {
+            tokio::time::sleep(SETTLE).await;
+        }
         let mut configs = locked(&context.configs.configs).clone();
         configs.retain(|named, _| context.tenure.serves(named));
         counts.retain(|named, _| configs.contains_key(named));

@@ -12,7 +12,7 @@ use k8s_openapi::{
     apimachinery::pkg::apis::meta::v1::MicroTime,
 };
 use kube::{Api, Client, api::ObjectMeta};
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
 use crate::{
@@ -39,6 +39,8 @@ struct Holder {
     duration: Duration,
     /// Whether a Lease that has gone may be made anew. A replica's own goes when it is given up for dead.
     may_create: bool,
+    /// When our identity took the Lease, as the Lease says.
+    acquired: Option<MicroTime>,
     /// A rival's latest renewal, and when we first saw it.
     rival: Option<(Option<String>, Instant)>,
 }
@@ -55,6 +57,7 @@ impl Leases {
             identity: identity.to_owned(),
             duration,
             may_create: true,
+            acquired: None,
             rival: None,
         };
         let replica = sharding.map(|duration| {
@@ -83,7 +86,7 @@ impl Leases {
         info!(lease = self.leader.name, identity = own.identity, "joined the replicas");
     }
 
-    /// Returns when a Lease is lost.
+    /// Returns when a Lease is lost to another. One that only cannot be renewed lets `tenure` lapse meanwhile.
     pub async fn hold(&mut self, tenure: &Tenure) {
         match &mut self.replica {
             None => self.leader.hold(tenure).await,
@@ -125,7 +128,7 @@ impl Holder {
         let mut reported = None;
         loop {
             let began = Instant::now();
-            match self.claim().await {
+            match self.claim(None).await {
                 Ok(true) => return tenure.extend(&self.name, began + self.validity()),
                 Err(Fault::Failed(problem)) if reported.as_ref() != Some(&problem) => {
                     warn!("{}", reported.insert(problem))
@@ -137,23 +140,31 @@ impl Holder {
     }
 
     async fn hold(&mut self, tenure: &Tenure) {
+        let mut is_reported = false;
         loop {
             // Jittered, since replicas that renew one Lease in step would keep conflicting.
             sleep((self.duration / 12).mul_f64(0.8 + fastrand::f64() / 5.0)).await;
             let (began, deadline) = (Instant::now(), tenure.deadline(&self.name));
-            if began >= deadline {
-                return;
-            }
-            match timeout_at(deadline, self.claim()).await {
-                Ok(Ok(true)) => tenure.extend(&self.name, began + self.validity()),
-                Ok(Err(_)) => {}
-                _ => return,
+            match self.claim(Some(deadline)).await {
+                Ok(true) => {
+                    tenure.extend(&self.name, began + self.validity());
+                    if std::mem::take(&mut is_reported) {
+                        info!(lease = self.name, "renewed the Lease, which nobody took meanwhile");
+                    }
+                }
+                Ok(false) => return,
+                Err(Fault::Failed(problem)) if !is_reported && Instant::now() >= deadline => {
+                    is_reported = true;
+                    warn!("starting nothing new until the Lease is renewed: {problem}");
+                }
+                Err(_) => {}
             }
         }
     }
 
-    /// Takes or renews the Lease. False while a live rival holds it.
-    async fn claim(&mut self) -> Result<bool, Fault> {
+    /// Takes or renews the Lease. False while a live rival holds it. Past the `deadline`, it is
+    /// also false unless the Lease has been ours throughout: only then has nobody else served.
+    async fn claim(&mut self, deadline: Option<Instant>) -> Result<bool, Fault> {
         let doing = format!("claim the Lease {}", self.name);
         let mut lease = match request(&doing, optional(self.leases.get(&self.name))).await? {
             Some(lease) => lease,
@@ -163,7 +174,12 @@ impl Holder {
         let (version, spec) =
             (lease.metadata.resource_version.clone(), lease.spec.get_or_insert_default());
         let now = Some(MicroTime(Timestamp::now()));
-        if spec.holder_identity.as_ref() != Some(&self.identity) {
+        let is_ours = spec.holder_identity.as_ref() == Some(&self.identity);
+        let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late && !(is_ours && spec.acquire_time == self.acquired) {
+            return Ok(false);
+        }
+        if !is_ours {
             let since = self
                 .rival
                 .take()
@@ -177,7 +193,8 @@ impl Holder {
         }
         let seconds = self.duration.as_secs() + u64::from(self.duration.subsec_nanos() > 0);
         (spec.renew_time, spec.lease_duration_seconds) = (now, seconds.try_into().ok());
-        write(&self.leases, &lease).await.map(|_| true)
+        self.acquired = write(&self.leases, &lease).await?.spec.and_then(|spec| spec.acquire_time);
+        Ok(true)
     }
 }
 

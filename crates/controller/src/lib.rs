@@ -179,7 +179,7 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
         () = async { shutdown.clone().await; drain(&context, &passes).await } => false,
     };
     if lost {
-        // Most likely the API server is away, and the results of applies wait here for its return.
+        // The results of applies in flight exist nowhere else.
         warn!("lost the Lease; starting nothing new, and finishing the passes under way");
         context.stopping.cancel();
         passes.close();
@@ -188,7 +188,7 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
             () = shutdown => {}
         }
         drain(&context, &passes).await;
-        bail!("lost the Lease in namespace {namespace}; check the API server, and start again");
+        bail!("lost the Lease in namespace {namespace} to another replica; start again to rejoin");
     }
     if let Some(leases) = leases {
         leases.release().await;

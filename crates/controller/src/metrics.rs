@@ -148,6 +148,7 @@ impl Metrics {
 
     pub fn render(&self, context: &Context) -> String {
         let mut registry = Registry::default();
+        drop(self.passes.get_or_create(&label("result", "error")));
         self.register_resources(context, &mut registry);
         for (name, help, counters) in [
             ("jetbridge_passes", "Reconcile passes, quick polls included", &self.passes),
@@ -184,7 +185,8 @@ impl Metrics {
             registry.register(format!("{name}_seconds"), help, durations.0.clone());
         }
         let (pool, queue) = (&context.plugins.sessions.pool, context.queue.totals());
-        let served = context.tenure.served_count().unwrap_or_else(|| context.cache.group_count());
+        let held = context.tenure.served_count().unwrap_or_else(|| context.cache.group_count());
+        let served = if context.tenure.is_valid() { held } else { 0 };
         for (name, help, value) in [
             ("jetbridge_queue_depth", "Resources that are due and waiting", queue.waiting),
             ("jetbridge_applies_in_flight", "Passes that are changing the cloud", queue.applying),
@@ -214,6 +216,15 @@ impl Metrics {
         text
     }
 
+    /// Prometheus sees no increase in a series that first appears at 1.
+    fn begin_series(&self, gvk: &Labels) {
+        drop(self.drifts.get_or_create(gvk));
+        for durations in [&self.first_reconcile, &self.first_readiness, &self.deletion, &self.drift]
+        {
+            drop(durations.0.get_or_create(gvk));
+        }
+    }
+
     /// These are worked out at each scrape, so none can go stale.
     fn register_resources(&self, context: &Context, registry: &mut Registry) {
         let labels = |kind: KindId| {
@@ -222,14 +233,16 @@ impl Metrics {
         };
         let mut counts: HashMap<KindId, [i64; 3]> = HashMap::new();
         // Each replica counts its own, so that their sum is right.
+        let is_serving = context.tenure.is_valid();
         for (kind, config, Conditions { ready, synced }) in context.cache.conditions() {
-            if context.tenure.serves(&config) {
+            if is_serving && context.tenure.serves(&config) {
                 let counts = counts.entry(kind).or_default().iter_mut();
                 counts
                     .zip([true, ready, synced])
                     .for_each(|(count, holds)| *count += i64::from(holds));
             }
         }
+        counts.keys().for_each(|kind| self.begin_series(&labels(*kind)));
         let gauges = [("exists", ""), ("ready", " that are Ready"), ("synced", " that are Synced")];
         for (at, (name, which)) in gauges.into_iter().enumerate() {
             let family = Family::<Labels, Gauge>::default();

@@ -36,6 +36,10 @@ pub async fn start(context: Arc<Context>, address: SocketAddr) -> std::io::Resul
 fn respond(context: &Context, path: &str) -> Response<String> {
     let mut response = Response::new("ok\n".to_owned());
     match path {
+        "/readyz" if !context.tenure.is_valid() => {
+            (*response.status_mut(), *response.body_mut()) =
+                (StatusCode::SERVICE_UNAVAILABLE, "the Lease has lapsed\n".to_owned())
+        }
         "/healthz" | "/readyz" => {}
         "/metrics" => {
             *response.body_mut() = context.metrics.render(context);

@@ -94,10 +94,10 @@ impl ControlPlane {
         Ok(Metrics(self.client().request_text(request).await?))
     }
 
-    /// The API server's own count of requests, by resource: its writes, or else its reads of single objects.
+    /// The API server's own count of requests, by resource: its writes, or else its reads, watches apart.
     pub async fn requests(&self, writes: bool) -> Result<BTreeMap<String, f64>> {
         let verbs: &[&str] =
-            if writes { &["POST", "PUT", "PATCH", "APPLY", "DELETE"] } else { &["GET"] };
+            if writes { &["POST", "PUT", "PATCH", "APPLY", "DELETE"] } else { &["GET", "LIST"] };
         let mut counts = BTreeMap::new();
         for (labels, count) in self.metrics().await?.series("apiserver_request_total") {
             let label = |name: &str| labels.split(&format!(",{name}=\"")).nth(1)?.split('"').next();

@@ -39,6 +39,8 @@ fn a_quiet_poll_is_one_read_and_any_change_brings_a_full_pass() {
         let at_rest = async || await_more(&stack, POLLS, "quick", 2.0).await;
 
         let before = at_rest().await?;
+        let drifts = before.series("jetbridge_drifts_total").map(|(_, count)| count);
+        assert_eq!(Vec::from_iter(drifts), [0.0], "or Prometheus would miss the first");
         let requests = async || {
             let reads = stack.plane.requests(false).await?;
             let mut writes = stack.plane.requests(true).await?;
@@ -133,6 +135,12 @@ fn a_quiet_poll_is_one_read_and_any_change_brings_a_full_pass() {
             (&json!("INFO"), &json!("reconcile"))
         );
         assert_eq!(created["span"]["resource"], secret.name);
+
+        let mistaken = ["--sharding=true", "--health-probe-bind-addr", "no-port"];
+        let mut failed = stack.controller.clone().with(&mistaken).spawn(&stack.plane).await?;
+        assert!(!failed.wait().await?.success());
+        let line: Json = serde_json::from_str(&failed.log())?;
+        assert!(line["message"].as_str().unwrap().contains("no-port is no address"));
         Ok(())
     });
 }

@@ -182,3 +182,62 @@ fn replicas_wait_for_a_lone_leader_hand_over_only_what_is_drained_and_make_way_a
         Ok(())
     });
 }
+
+#[test]
+fn a_replica_goes_on_after_an_outage_in_which_nobody_took_its_lease() {
+    run(async {
+        let mut stack = Stack::own(&["--sharding", "--shard-lease", "10s"]).await?;
+        let user = stack.user().await?;
+        let (release, released) = watch::channel(false);
+        user.cloud.proxy.inject(&user.cloud.access_key, "CreateVpc", 1, Fault::HoldReply(released));
+        let (vpc, cidr) = apply_vpcs(&stack, &user, 0..1).await?.remove(0);
+        user.saw("CreateVpc", 1).await?;
+
+        stack.plane.kill_api_server().await?;
+        eventually("the lapse", async || {
+            let counted = Metrics::of(&stack.process).await?;
+            holds(stack.process.log().contains("starting nothing new until"))?;
+            holds(counted.sum("crossplane_managed_resource_exists", "") == 0.0)
+        })
+        .await?;
+        stack.plane.restart_api_server().await?;
+        stack.plane.apply(&user.secret("later", json!({}))).await?.settled().await?;
+
+        release.send(true)?;
+        vpc.settled().await?;
+        assert_eq!(user.cloud.vpcs(&cidr).await?, [vpc.external_name().await?]);
+        assert!(!stack.process.log().contains("lost the Lease"));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_newcomer_gets_a_config_that_is_in_use_and_a_hanging_read_strands_none() {
+    run(async {
+        let stack = Stack::own(&SHARDED).await?;
+        let _unused = [stack.user().await?, stack.user().await?];
+        let users = [stack.user().await?, stack.user().await?];
+        let (release, released) = watch::channel(false);
+        for user in &users {
+            let arn = user.create_secret(json!({"Name": "held"})).await?;
+            let fault = Fault::HoldReply(released.clone());
+            user.cloud.proxy.inject(&user.cloud.access_key, "DescribeSecret", 1, fault);
+            stack.plane.apply(&user.secret("held", json!({})).observing(&arn)).await?;
+            user.saw("DescribeSecret", 1).await?;
+        }
+        let newcomer = stack.controller.start(&stack.plane).await?;
+        // Each takes a poll of 5 s, so they outlast the newcomer's first renewal.
+        for at in 0..2 {
+            for user in &users {
+                let (vpc, _) = apply_vpcs(&stack, user, at..at + 1).await?.remove(0);
+                vpc.settled().await?;
+                user.saw("DescribeVpcs", user.cloud.count("DescribeVpcs") + 1).await?;
+            }
+        }
+        assert!(!stack.process.log().contains("no answer"), "the reads are still held");
+        assert!(!users.iter().any(|user| serves(&newcomer, user)));
+
+        release.send(true)?;
+        await_shares(&[&stack.process, &newcomer], &users, 1).await
+    });
+}

@@ -24,7 +24,7 @@ use tokio::{
 
 pub use self::pace::Pressure;
 use self::{
-    group::{Group, Running, Stage},
+    group::{Group, Running, STALLED, Stage},
     pace::Pace,
 };
 
@@ -79,7 +79,8 @@ pub struct Taken<K, G> {
 #[derive(Default)]
 pub struct Load {
     pub passes: usize,
-    pub slow_applies: usize,
+    /// Slow applies, and other passes that have stalled.
+    pub slow_passes: usize,
 }
 
 pub struct Totals {
@@ -220,7 +221,8 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
     pub fn load(&self, group: &G) -> Load {
         let load = |group: &Group<K>| Load {
             passes: group.running.len(),
-            slow_applies: group.count(|pass| pass.stage == Stage::SlowApply),
+            slow_passes: group
+                .count(|pass| pass.stage == Stage::SlowApply || pass.began.elapsed() > STALLED),
         };
         locked(&self.inner).groups.get(group).map(load).unwrap_or_default()
     }

@@ -4,7 +4,11 @@
 //! as that replica's own Lease exists. Whoever sees a replica's Lease go unrenewed for its duration
 //! deletes it, by compare-and-swap. That replica stopped starting work a third of the duration before.
 
+mod division;
+mod pulses;
+
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
     time::Duration,
@@ -20,9 +24,13 @@ use kube::{
     Api, ResourceExt,
     api::{DeleteParams, ListParams, ObjectMeta, Preconditions},
 };
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
+use self::{
+    division::{is_picked, share},
+    pulses::{Health, Pulses},
+};
 use crate::{
     Context,
     api::{optional, request},
@@ -43,9 +51,7 @@ pub struct Shards {
     leases: Api<Lease>,
     prefix: String,
     identity: String,
-    duration: Duration,
-    /// Each replica's latest renewal, and when we first saw it.
-    renewals: HashMap<String, (Option<String>, Instant)>,
+    pulses: Pulses,
     /// The Leases whose ProviderConfigs take no new passes, and are given up once the last has ended.
     draining: HashSet<String>,
     /// Those that we have tried to give up. A request that timed out may still arrive, so there is no way back.
@@ -66,8 +72,7 @@ impl Shards {
             leases,
             prefix: prefix.to_owned(),
             identity: identity.to_owned(),
-            duration,
-            renewals: HashMap::new(),
+            pulses: Pulses::new(duration),
             draining: HashSet::new(),
             released: HashSet::new(),
         }
@@ -110,6 +115,9 @@ impl Shards {
     pub async fn balance(mut self, context: Arc<Context>) {
         let mut reported = None;
         while !context.stopping.is_cancelled() {
+            if !context.tenure.is_valid() {
+                self.pulses.forget();
+            }
             match self.round(&context).await {
                 Err(Fault::Failed(problem)) if reported.as_ref() != Some(&problem) => {
                     warn!("{}", reported.insert(problem));
@@ -126,12 +134,15 @@ impl Shards {
         // One list is one moment, so a holder without a Lease in it is really gone.
         let (replicas, leases): (Vec<_>, Vec<_>) =
             self.list().await?.into_iter().partition(is_replica);
-        let mut loads: BTreeMap<&str, usize> =
-            replicas.iter().filter_map(holder).map(|name| (name, 0)).collect();
-        context.metrics.note_replicas(loads.len());
+        self.pulses.take(&replicas);
+        let members: BTreeMap<&str, Health> = replicas
+            .iter()
+            .filter_map(|lease| Some((holder(lease)?, self.pulses.health(lease))))
+            .collect();
+        context.metrics.note_replicas(members.len());
         let leases: HashMap<String, Lease> =
             leases.into_iter().map(|lease| (lease.name_any(), lease)).collect();
-        let (identity, is_alive) = (self.identity.clone(), loads.contains_key(&*self.identity));
+        let (identity, is_alive) = (self.identity.clone(), members.contains_key(&*self.identity));
         let is_ours =
             |name: &String| is_alive && leases.get(name).and_then(holder) == Some(&identity);
         self.draining.retain(is_ours);
@@ -152,19 +163,16 @@ impl Shards {
             return Ok(());
         }
 
-        let (mut free, mut ours) = (Vec::new(), Vec::new());
-        for (name, config) in &configs {
-            match leases.get(name).and_then(holder).and_then(|holder| loads.get_mut(holder)) {
-                Some(load) => *load += 1,
-                None => free.push((name, config)),
-            }
-            ours.extend(is_ours(name).then_some((name, config)));
+        // Those without resources are divided apart: each needs a replica, and is no load on it.
+        let (used, unused): (Vec<_>, Vec<_>) =
+            configs.iter().partition(|(_, config)| context.cache.users_of(config) > 0);
+        let surplus = self.claim_share(context, &used, &members, &leases).await?;
+        self.claim_share(context, &unused, &members, &leases).await?;
+        let may_give = members.values().all(|health| *health != Health::New);
+        for (mut ours, surplus) in [(used, if may_give { surplus } else { 0 }), (unused, 0)] {
+            ours.retain(|(name, _)| is_ours(name));
+            self.hand_over(context, ours, surplus, &leases).await?;
         }
-        let (claims, surplus) = share(loads.clone(), free.len(), &identity);
-        for (name, config) in claims.into_iter().filter_map(|at| free.get(at)) {
-            self.claim(context, config, leases.get(*name)).await?;
-        }
-        self.hand_over(context, ours, surplus, &leases).await?;
 
         for (name, lease) in leases.iter().filter(|(name, _)| !configs.contains_key(*name)) {
             let config = served.iter().find(|config| self.name_for(config) == *name);
@@ -173,11 +181,41 @@ impl Shards {
                 Some(config) => stop_serving(context, &config),
                 None => {}
             }
-            if is_ours(name) || holder(lease).is_none_or(|holder| !loads.contains_key(holder)) {
+            if is_ours(name) || holder(lease).is_none_or(|holder| !members.contains_key(holder)) {
                 self.release(lease).await?;
             }
         }
-        self.bury_the_silent(&replicas).await
+        self.bury_the_dead(&replicas).await
+    }
+
+    /// Claims our part of those that no replica holds. Returns how many we hold too many.
+    async fn claim_share(
+        &self,
+        context: &Context,
+        configs: &[(&String, &Group)],
+        members: &BTreeMap<&str, Health>,
+        leases: &HashMap<String, Lease>,
+    ) -> Result<usize, Fault> {
+        let takes_work = |name: &str, health: Health| {
+            name == self.identity || matches!(health, Health::New | Health::Alive)
+        };
+        let mut loads: BTreeMap<&str, usize> = members
+            .iter()
+            .filter_map(|(name, health)| takes_work(name, *health).then_some((*name, 0)))
+            .collect();
+        let mut free = Vec::new();
+        for (name, config) in configs {
+            let lease = leases.get(*name);
+            match lease.and_then(holder).filter(|holder| members.contains_key(holder)) {
+                Some(holder) => loads.get_mut(holder).into_iter().for_each(|load| *load += 1),
+                None => free.push((config, lease)),
+            }
+        }
+        let (claims, surplus) = share(loads, free.len(), &self.identity);
+        for (config, left) in claims.into_iter().filter_map(|at| free.get(at)) {
+            self.claim(context, config, *left).await?;
+        }
+        Ok(surplus)
     }
 
     async fn claim(
@@ -202,7 +240,7 @@ impl Shards {
         Ok(())
     }
 
-    /// Drains and gives up `surplus` ProviderConfigs, and serves the rest. One with a slow apply
+    /// Drains and gives up `surplus` ProviderConfigs, and serves the rest. One with a slow pass
     /// stays, since its other resources would go unserved for as long as that takes.
     async fn hand_over(
         &mut self,
@@ -211,15 +249,15 @@ impl Shards {
         mut surplus: usize,
         leases: &HashMap<String, Lease>,
     ) -> Result<(), Fault> {
-        ours.sort_by_cached_key(|(name, config)| {
-            (
-                !self.released.contains(*name),
-                !self.draining.contains(*name),
-                context.cache.users_of(config),
-            )
+        ours.sort_by_cached_key(|(_, config)| Reverse(context.cache.users_of(config)));
+        let count = ours.len();
+        let mut ranked: Vec<_> = ours.into_iter().enumerate().collect();
+        ranked.sort_by_key(|(rank, (name, _))| {
+            let is_next = is_picked(*rank, count, surplus);
+            Reverse((self.released.contains(*name), self.draining.contains(*name), is_next))
         });
-        for (name, config) in ours {
-            let may_go = surplus > 0 && context.queue.load(config).slow_applies == 0;
+        for (_, (name, config)) in ranked {
+            let may_go = surplus > 0 && context.queue.load(config).slow_passes == 0;
             if !may_go && !self.released.contains(name) {
                 self.draining.remove(name);
                 start_serving(context, config);
@@ -244,22 +282,10 @@ impl Shards {
         Ok(())
     }
 
-    async fn bury_the_silent(&mut self, replicas: &[Lease]) -> Result<(), Fault> {
-        self.renewals.retain(|name, (version, _)| {
-            replicas
-                .iter()
-                .any(|lease| lease.name_any() == *name && lease.resource_version() == *version)
-        });
-        for lease in replicas {
-            let renewal = self.renewals.entry(lease.name_any());
-            let (_, since) = renewal.or_insert_with(|| (lease.resource_version(), Instant::now()));
-            let seconds =
-                lease.spec.as_ref().and_then(|spec| spec.lease_duration_seconds?.try_into().ok());
-            if since.elapsed() > seconds.map_or(self.duration, Duration::from_secs) {
-                self.delete(lease).await?;
-                info!(identity = holder(lease), "gave up a silent replica for dead");
-                self.renewals.remove(&lease.name_any());
-            }
+    async fn bury_the_dead(&self, replicas: &[Lease]) -> Result<(), Fault> {
+        for lease in replicas.iter().filter(|lease| self.pulses.health(lease) == Health::Dead) {
+            self.delete(lease).await?;
+            info!(identity = holder(lease), "gave up a silent replica for dead");
         }
         Ok(())
     }
@@ -296,49 +322,5 @@ fn stop_serving(context: &Context, config: &Group) {
             context.baselines.discard(&key);
             context.metrics.note_loops(&key, &[]);
         }
-    }
-}
-
-/// Which of the `free` ProviderConfigs `own` is to claim, and how many of its own to give up.
-/// Replicas that see the same loads agree, and no ProviderConfig moves without need.
-fn share(mut loads: BTreeMap<&str, usize>, free: usize, own: &str) -> (Vec<usize>, usize) {
-    fn add_to_least<'a>(loads: &mut BTreeMap<&'a str, usize>) -> Option<&'a str> {
-        let (name, load) = loads.iter_mut().min_by_key(|(_, load)| **load)?;
-        *load += 1;
-        Some(name)
-    }
-    let claims = (0..free).filter(|_| add_to_least(&mut loads) == Some(own)).collect();
-    let mut surplus = 0;
-    while let Some(least) = loads.values().min().copied()
-        && let Some((name, load)) = loads.iter_mut().max_by_key(|(_, load)| **load)
-        && *load > least + 1
-    {
-        *load -= 1;
-        surplus += usize::from(*name == own);
-        add_to_least(&mut loads);
-    }
-    (claims, surplus)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::share;
-
-    #[test]
-    fn free_configs_go_to_the_least_loaded_and_each_to_one() {
-        let shares =
-            ["a", "b", "c"].map(|own| share([("a", 2), ("b", 0), ("c", 1)].into(), 4, own));
-        assert_eq!(shares, [(vec![3], 0), (vec![0, 1], 0), (vec![2], 0)]);
-    }
-
-    #[test]
-    fn only_what_a_newcomer_needs_is_given_up() {
-        let surplus = |loads: [usize; 3]| {
-            let names = ["a", "b", "c"];
-            names.map(|own| share(names.into_iter().zip(loads).collect(), 0, own).1)
-        };
-        assert_eq!(surplus([3, 3, 0]), [1, 1, 0]);
-        assert_eq!(surplus([7, 0, 0]), [4, 0, 0]);
-        assert_eq!(surplus([2, 1, 1]), [0, 0, 0]);
     }
 }
