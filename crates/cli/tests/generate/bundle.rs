@@ -14,6 +14,10 @@ fn assert_kept(stored: &Json, opened: &Json, path: &str) {
                 assert_kept(value, &opened[name], &format!("{path}.{name}"));
             }
         }
+        // Opening adds the argument that the external name fills.
+        Json::Array(items) if path.ends_with(".fields.omitted") => {
+            assert!(items.iter().all(|item| opened.as_array().unwrap().contains(item)), "{path}");
+        }
         Json::Array(items) => {
             assert_eq!(opened.as_array().map(Vec::len), Some(items.len()), "{path}");
             for (at, item) in items.iter().enumerate() {
