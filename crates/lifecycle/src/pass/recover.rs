@@ -21,7 +21,12 @@ impl Pass<'_> {
     /// The token of the latest create, if that may have made an object of which we never heard.
     /// A person who has looked in the cloud removes the annotation, and so ends the search.
     pub(super) fn open_token(&self) -> Option<&str> {
-        self.record.create.as_ref()?.token.as_deref().filter(|_| self.create_made_nothing())
+        let create = self.record.create.as_ref()?;
+        let pending = self.resource.time(annotation::CREATE_PENDING)?;
+        // The intent of a retry that never began holds the token of the failed create before it.
+        let is_kept = pending < create.started
+            && self.resource.time(annotation::CREATE_FAILED) >= Some(pending);
+        create.token.as_deref().filter(|_| is_kept || self.create_made_nothing())
     }
 
     /// Also while its result is not known.
@@ -53,12 +58,14 @@ impl Pass<'_> {
         // After a failed attempt to create first, the old object is back in its place.
         let may_have_successor =
             had_state && !self.create_is_unfinished() && self.record.deposed.is_none();
-        if !self.create_made_nothing() || observed.is_some() && !may_have_successor {
+        let is_open = self.create_made_nothing() || self.open_token().is_some();
+        if !is_open || observed.is_some() && !may_have_successor {
             return Ok(observed);
         }
         let mut found =
             self.search(observed.is_none(), desired)?.map(|found| (found, "carries the token"));
-        if found.is_none() && observed.is_none() && had_state && !self.cloud_assigns_name() {
+        let may_have_name = had_state && self.create_made_nothing() && !self.cloud_assigns_name();
+        if found.is_none() && observed.is_none() && may_have_name {
             found = self.look_up_desired(desired)?.map(|found| (found, "has the name"));
         }
         let Some((found, proof)) = found else {

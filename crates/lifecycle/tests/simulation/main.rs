@@ -248,6 +248,29 @@ fn a_stale_copy_after_a_crash_doubles_and_loses_nothing() {
     }
 }
 
+fn marks_pending(effect: &Effect) -> bool {
+    matches!(effect, Effect::Patch { patch, .. } if patch.to_string().contains(annotation::CREATE_PENDING))
+}
+
+#[test]
+fn a_retry_that_never_began_does_not_end_the_search_for_an_object_that_is_listed_late() {
+    for mishap in [Mishap::Error, Mishap::LostAnswer] {
+        let (mut world, mut struck) = (World::new(tagged_kind(), &json!({})), false);
+        world.pass(0, &mut |_| Some(Mishap::Denied));
+        let unlisted = std::mem::take(&mut world.cloud);
+        for _ in 0..10 {
+            world.pass(0, &mut |effect| {
+                struck |= marks_pending(effect);
+                marks_pending(effect).then_some(mishap)
+            });
+        }
+        assert!(struck);
+        world.cloud = unlisted;
+        (0..3).for_each(|_| world.pass(0, &mut |_| None));
+        assert_eq!((world.resource().external_name(), world.applies), (Some("id-1"), 1));
+    }
+}
+
 #[test]
 fn a_create_that_was_never_sent_waits_for_nobody() {
     for case in Case::all().filter(|case| case.policies == "*" && case.replacement != "OnApproval")
@@ -257,9 +280,8 @@ fn a_create_that_was_never_sent_waits_for_nobody() {
             world.patch(&json!({"spec": {"forProvider": {"zone": zone}}}));
             let mut struck = false;
             world.pass(0, &mut |effect| {
-                let is_pending = matches!(effect, Effect::Patch { patch, .. } if patch.to_string().contains(annotation::CREATE_PENDING));
-                struck |= is_pending;
-                is_pending.then_some(Mishap::LostAnswer)
+                struck |= marks_pending(effect);
+                marks_pending(effect).then_some(Mishap::LostAnswer)
             });
             assert!(struck);
             (0..10).for_each(|_| world.pass(0, &mut |_| None));
