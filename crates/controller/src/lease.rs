@@ -88,11 +88,12 @@ impl Leases {
 
     /// Returns when a Lease is lost to another. One that only cannot be renewed lets `tenure` lapse meanwhile.
     pub async fn hold(&mut self, tenure: &Tenure) {
+        let shared = self.leader.name.clone();
         match &mut self.replica {
-            None => self.leader.hold(tenure).await,
+            None => self.leader.hold(tenure, None).await,
             Some((own, _)) => tokio::select! {
-                () = self.leader.hold(tenure) => {}
-                () = own.hold(tenure) => {}
+                () = self.leader.hold(tenure, None) => {}
+                () = own.hold(tenure, Some(&shared)) => {}
             },
         }
         tenure.extend(&self.leader.name, Instant::now());
@@ -139,12 +140,16 @@ impl Holder {
         }
     }
 
-    async fn hold(&mut self, tenure: &Tenure) {
+    /// Gives no sign of life while the Lease that it `needs` has lapsed, so that others take over.
+    async fn hold(&mut self, tenure: &Tenure, needs: Option<&str>) {
         let mut is_reported = false;
         loop {
             // Jittered, since replicas that renew one Lease in step would keep conflicting.
             sleep((self.duration / 12).mul_f64(0.8 + fastrand::f64() / 5.0)).await;
             let (began, deadline) = (Instant::now(), tenure.deadline(&self.name));
+            if needs.is_some_and(|needed| began >= tenure.deadline(needed)) {
+                continue;
+            }
             match self.claim(Some(deadline)).await {
                 Ok(true) => {
                     tenure.extend(&self.name, began + self.validity());
@@ -153,8 +158,12 @@ impl Holder {
                     }
                 }
                 Ok(false) => return,
-                Err(Fault::Failed(problem)) if !is_reported && Instant::now() >= deadline => {
+                Err(fault) if !is_reported && Instant::now() >= deadline => {
                     is_reported = true;
+                    let problem = match &fault {
+                        Fault::Failed(problem) => problem,
+                        _ => "others keep writing it first",
+                    };
                     warn!("starting nothing new until the Lease is renewed: {problem}");
                 }
                 Err(_) => {}

@@ -241,3 +241,19 @@ fn a_newcomer_gets_a_config_that_is_in_use_and_a_hanging_read_strands_none() {
         await_shares(&[&stack.process, &newcomer], &users, 1).await
     });
 }
+
+#[test]
+fn a_leader_whose_lease_was_held_by_another_meanwhile_does_not_go_on() {
+    run(async {
+        let stack = Stack::own(&["--sharding", "--shard-lease", "10m"]).await?;
+        stack.process.freeze()?;
+        // As if a lone leader had come and gone, and another replica had taken the Lease back.
+        let lease =
+            stack.plane.object("coordination.k8s.io/v1", "Lease", Some("default"), "jetbridge-aws");
+        lease.patch(json!({"spec": {"acquireTime": "2026-01-01T00:00:00.000000Z"}})).await?;
+        // The lapse itself is what is tested.
+        tokio::time::sleep(std::time::Duration::from_secs(41)).await;
+        stack.process.thaw()?;
+        eventually("the loss", async || holds(stack.process.log().contains("lost the Lease"))).await
+    });
+}

@@ -6,6 +6,7 @@
 
 mod division;
 mod pulses;
+mod restraint;
 
 use std::{
     cmp::Reverse,
@@ -30,6 +31,7 @@ use tracing::{info, warn};
 use self::{
     division::{is_picked, share},
     pulses::{Health, Pulses},
+    restraint::Restraint,
 };
 use crate::{
     Context,
@@ -52,6 +54,7 @@ pub struct Shards {
     prefix: String,
     identity: String,
     pulses: Pulses,
+    restraint: Restraint,
     /// The Leases whose ProviderConfigs take no new passes, and are given up once the last has ended.
     draining: HashSet<String>,
     /// Those that we have tried to give up. A request that timed out may still arrive, so there is no way back.
@@ -73,6 +76,7 @@ impl Shards {
             prefix: prefix.to_owned(),
             identity: identity.to_owned(),
             pulses: Pulses::new(duration),
+            restraint: Restraint::new(duration),
             draining: HashSet::new(),
             released: HashSet::new(),
         }
@@ -163,6 +167,10 @@ impl Shards {
             return Ok(());
         }
 
+        let is_held = |name: &String| {
+            leases.get(name).and_then(holder).is_some_and(|holder| members.contains_key(holder))
+        };
+        self.restraint.note_free(configs.keys().filter(|name| !is_held(name)));
         // Those without resources are divided apart: each needs a replica, and is no load on it.
         let (used, unused): (Vec<_>, Vec<_>) =
             configs.iter().partition(|(_, config)| context.cache.users_of(config) > 0);
@@ -190,7 +198,7 @@ impl Shards {
 
     /// Claims our part of those that no replica holds. Returns how many we hold too many.
     async fn claim_share(
-        &self,
+        &mut self,
         context: &Context,
         configs: &[(&String, &Group)],
         members: &BTreeMap<&str, Health>,
@@ -208,12 +216,17 @@ impl Shards {
             let lease = leases.get(*name);
             match lease.and_then(holder).filter(|holder| members.contains_key(holder)) {
                 Some(holder) => loads.get_mut(holder).into_iter().for_each(|load| *load += 1),
-                None => free.push((config, lease)),
+                None => free.push((*name, config, lease)),
             }
         }
         let (claims, surplus) = share(loads, free.len(), &self.identity);
-        for (config, left) in claims.into_iter().filter_map(|at| free.get(at)) {
-            self.claim(context, config, *left).await?;
+        for (at, (name, config, left)) in free.into_iter().enumerate() {
+            if claims.contains(&at) {
+                self.claim(context, config, left).await?;
+            } else if self.restraint.is_abandoned(name) {
+                self.claim(context, config, left).await?;
+                self.restraint.note_failed_handover(name);
+            }
         }
         Ok(surplus)
     }
@@ -257,9 +270,13 @@ impl Shards {
             Reverse((self.released.contains(*name), self.draining.contains(*name), is_next))
         });
         for (_, (name, config)) in ranked {
-            let may_go = surplus > 0 && context.queue.load(config).slow_passes == 0;
+            let may_go = surplus > 0
+                && context.queue.load(config).slow_passes == 0
+                && !self.restraint.must_stay(name);
             if !may_go && !self.released.contains(name) {
-                self.draining.remove(name);
+                if self.draining.remove(name) {
+                    self.restraint.note_failed_handover(name);
+                }
                 start_serving(context, config);
                 continue;
             }

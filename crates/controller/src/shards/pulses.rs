@@ -30,14 +30,18 @@ pub struct Pulses {
     pulses: HashMap<String, Pulse>,
     /// For a Lease that names none.
     duration: Duration,
+    taken: Instant,
 }
 
 impl Pulses {
     pub fn new(duration: Duration) -> Self {
-        Self { pulses: HashMap::new(), duration }
+        Self { pulses: HashMap::new(), duration, taken: Instant::now() }
     }
 
     pub fn take(&mut self, replicas: &[Lease]) {
+        if std::mem::replace(&mut self.taken, Instant::now()).elapsed() > self.duration / 2 {
+            self.forget();
+        }
         let mut earlier = std::mem::take(&mut self.pulses);
         for lease in replicas {
             let (name, version) = (lease.name_any(), lease.resource_version());
@@ -49,7 +53,7 @@ impl Pulses {
         }
     }
 
-    /// What keeps us from renewing may keep the others too, so their time starts anew.
+    /// What has kept us from the API server may have kept the others too, so their time starts anew.
     pub fn forget(&mut self) {
         self.pulses.clear();
     }
@@ -85,7 +89,9 @@ mod tests {
         assert_eq!(health_after(0, "1").await, Health::New);
         assert_eq!(health_after(16, "1").await, Health::Silent);
         assert_eq!(health_after(1, "2").await, Health::Alive);
-        assert_eq!(health_after(60, "2").await, Health::Silent);
+        assert_eq!(health_after(30, "2").await, Health::Silent);
+        assert_eq!(health_after(30, "2").await, Health::Silent);
         assert_eq!(health_after(1, "2").await, Health::Dead);
+        assert_eq!(health_after(31, "2").await, Health::New, "we could not look for a while");
     }
 }
