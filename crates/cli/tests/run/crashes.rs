@@ -313,3 +313,20 @@ fn a_full_pool_never_ends_a_process_in_the_middle_of_an_apply() {
         Ok(())
     });
 }
+
+#[test]
+fn a_create_whose_read_back_fails_is_finished_in_place() {
+    run(async {
+        let stack = Stack::own(&[]).await?;
+        let user = stack.user().await?;
+        let proxy = &user.cloud.proxy;
+        proxy.inject(&user.cloud.access_key, "DescribeSecret", usize::MAX, Fault::Unavailable);
+        let secret = stack.plane.apply(&user.secret("s", json!({}))).await?;
+        secret.failing("DescribeSecret").await?;
+        proxy.heal(&user.cloud.access_key);
+        secret.settled().await?;
+        assert_eq!(user.describe_secret("s").await?["ARN"], secret.external_name().await?);
+        assert_eq!(user.cloud.count("CreateSecret"), 1);
+        Ok(())
+    });
+}
