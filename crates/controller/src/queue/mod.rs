@@ -35,6 +35,9 @@ const SURVEY_SPACING: Duration = Duration::from_millis(50);
 const SURVEY_BURST: Duration = Duration::from_millis(500);
 /// An apply that lasts this long gives up its place even under load.
 const SURELY_SLOW: Duration = Duration::from_secs(3);
+/// So many retries of a change go before polls. Later ones do not, or what keeps failing would
+/// crowd out the changes that can succeed.
+const URGENT_RETRIES: u32 = 3;
 /// Seats and reading places come free with time, too.
 const RECHECK: Duration = Duration::from_secs(1);
 
@@ -159,6 +162,9 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
             match &mut entry.state {
                 State::Running { again, .. } => *again |= even_if_running,
                 State::Ready(queued, _) if *queued <= priority && entry.group == *group => {}
+                State::Timed(_, Priority::Change) | State::Parked => {
+                    inner.make_ready(key, Some(group), Priority::Change, Instant::now())
+                }
                 _ => inner.make_ready(key, Some(group), priority, Instant::now()),
             }
         });
@@ -376,19 +382,20 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
             return;
         };
         let now = Instant::now();
-        if let Some(pass) = group.running.remove(&turn) {
-            if pass.is_change {
-                group.last_change_ended = Some(now);
-            }
-            group.throttle.learn(pressure, pass.began, now);
+        let Some(pass) = group.running.remove(&turn) else { return };
+        if pass.is_change {
+            group.last_change_ended = Some(now);
         }
+        group.throttle.learn(pressure, pass.began, now);
         let failures = std::mem::take(&mut entry.failures);
         let (delay, priority) = match then {
             _ if again => (Some(Duration::ZERO), Priority::Change),
             Then::After(delay, priority) => (Some(delay), priority),
             Then::BackOff { base, max } => {
                 entry.failures = failures.saturating_add(1);
-                (Some(base.saturating_mul(1 << failures.min(20)).min(max)), Priority::Poll)
+                let is_urgent = pass.is_change && failures < URGENT_RETRIES;
+                let priority = if is_urgent { Priority::Change } else { Priority::Poll };
+                (Some(base.saturating_mul(1 << failures.min(20)).min(max)), priority)
             }
             Then::WhenAdmitted | Then::Rest => (None, Priority::Change),
         };

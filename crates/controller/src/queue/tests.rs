@@ -75,6 +75,35 @@ async fn back_off_doubles_up_to_its_limit() {
     assert_eq!(waits, [0, 1, 2, 4, 5]);
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_failed_change_goes_before_overdue_polls_three_times_and_then_joins_them() {
+    use Priority::*;
+    let second = Duration::from_secs(1);
+    for (first, expected) in [(Change, [Change, Change, Change, Poll]), (Poll, [Poll; 4])] {
+        let queue = queue(&[(0, 'a', first)]);
+        assert_eq!(due(&queue), [0]);
+        for priority in expected {
+            fill(&queue, 1..100, 'a', Poll);
+            queue.finish(&0, Then::BackOff { base: second, max: second }, Pressure::Answered);
+            tokio::time::advance(second).await;
+            if priority == Poll {
+                work(&queue, 99, Pressure::Answered).await;
+            }
+            let taken = queue.next().await;
+            assert_eq!((taken.key, taken.priority), (0, priority));
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_change_that_is_put_off_stays_a_change_when_a_poll_is_asked_for() {
+    let queue = queue(&[(0, 'a', Priority::Change)]);
+    assert_eq!(due(&queue), [0]);
+    queue.finish(&0, Then::After(POLL, Priority::Change), Pressure::Answered);
+    queue.wake(&0, &'a', Priority::Poll, false);
+    assert_eq!(queue.next().await.priority, Priority::Change);
+}
+
 fn fill(queue: &Queue<u32, char>, keys: std::ops::Range<u32>, group: char, priority: Priority) {
     keys.for_each(|key| queue.wake(&key, &group, priority, false));
 }
