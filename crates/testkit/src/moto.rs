@@ -1,13 +1,14 @@
 //! moto, the stand-in for AWS.
 
-use std::net::SocketAddr;
+use std::{collections::HashMap, net::SocketAddr, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
-use http::Request;
+use bytes::Bytes;
+use http::{Request, Response};
 use http_body_util::Full;
 use serde_json::Value as Json;
 use tempfile::TempDir;
-use tokio::process::Command;
+use tokio::{process::Command, sync::Mutex};
 
 use crate::{
     Call, Process, Proxy, Tools, eventually,
@@ -19,9 +20,19 @@ const KEY_PREFIX: &str = "AKIATEST";
 
 pub struct Moto {
     pub proxy: Proxy,
-    address: SocketAddr,
+    door: Door,
     process: Process,
     _folder: TempDir,
+}
+
+/// The way to moto. Its stores have no locks, so it answers 500 now and then to requests that
+/// meet in one account, and the SDK sends those again. Taking turns keeps counts of calls exact.
+#[derive(Clone)]
+pub(crate) struct Door {
+    pub address: SocketAddr,
+    takes_turns: bool,
+    /// By account.
+    turns: Arc<Mutex<HashMap<String, Arc<Mutex<()>>>>>,
 }
 
 /// One AWS account. Its own calls go straight to moto, past the proxy's record.
@@ -31,7 +42,7 @@ pub struct Account {
     pub access_key: String,
     pub region: &'static str,
     pub proxy: Proxy,
-    moto: SocketAddr,
+    moto: Door,
 }
 
 /// A test key holds its account's ID, and may go on with anything.
@@ -39,8 +50,31 @@ pub(crate) fn account_of(access_key: &str) -> Option<&str> {
     access_key.strip_prefix(KEY_PREFIX)?.get(..12)
 }
 
+impl Door {
+    pub async fn send(
+        &self,
+        account: Option<&str>,
+        mut request: Request<Full<Bytes>>,
+    ) -> Result<Response<Bytes>> {
+        let Some(account) = account else { return send(request).await };
+        request.headers_mut().insert("x-moto-account-id", account.parse()?);
+        let turn = self.turns.lock().await.entry(account.into()).or_default().clone();
+        let _turn = if self.takes_turns { Some(turn.lock().await) } else { None };
+        send(request).await
+    }
+}
+
 impl Moto {
     pub async fn start() -> Result<Self> {
+        Self::launch(true).await
+    }
+
+    /// For benchmarks, whose floor must not wait for turns. Some requests will fail.
+    pub async fn start_without_turns() -> Result<Self> {
+        Self::launch(false).await
+    }
+
+    async fn launch(takes_turns: bool) -> Result<Self> {
         let (folder, address) = (scratch()?, SocketAddr::from(([127, 0, 0, 1], free_port()?)));
         let mut command = Command::new(Tools::get()?.program("python"));
         command.args(["-m", "moto.server", "-H", "127.0.0.1", "-p", &address.port().to_string()]);
@@ -51,7 +85,8 @@ impl Moto {
         eventually("moto", async || Ok(tokio::net::TcpStream::connect(address).await?))
             .await
             .with_context(|| process.log())?;
-        Ok(Self { proxy: Proxy::start(address).await?, address, process, _folder: folder })
+        let door = Door { address, takes_turns, turns: Arc::default() };
+        Ok(Self { proxy: Proxy::start(door.clone()).await?, door, process, _folder: folder })
     }
 
     pub fn process_id(&self) -> Result<i32> {
@@ -68,7 +103,7 @@ impl Moto {
             access_key: format!("{KEY_PREFIX}{id}"),
             region: "us-east-1",
             proxy: self.proxy.clone(),
-            moto: self.address,
+            moto: self.door.clone(),
         }
     }
 }
@@ -121,9 +156,9 @@ impl Account {
         };
         let request =
             self.request(service, "POST", "/").header("x-amz-target", format!("{target}.{action}"));
-        let reply =
-            checked(request.header("content-type", "application/x-amz-json-1.1"), body.to_string())
-                .await?;
+        let reply = self
+            .checked(request.header("content-type", "application/x-amz-json-1.1"), body.to_string())
+            .await?;
         Ok(serde_json::from_str(&reply).unwrap_or_default())
     }
 
@@ -138,7 +173,7 @@ impl Account {
         let request = self
             .request(service, "POST", "/")
             .header("content-type", "application/x-www-form-urlencoded");
-        checked(request, format!("Action={call}&Version={version}")).await
+        self.checked(request, format!("Action={call}&Version={version}")).await
     }
 
     /// The text of each `<tag>` in the answer to a query.
@@ -170,7 +205,7 @@ impl Account {
     }
 
     pub async fn s3(&self, method: &str, path: &str, body: &str) -> Result<String> {
-        checked(self.request("s3", method, path), body.to_owned()).await
+        self.checked(self.request("s3", method, path), body.to_owned()).await
     }
 
     fn request(&self, service: &str, method: &str, path: &str) -> http::request::Builder {
@@ -178,14 +213,14 @@ impl Account {
             "AWS4-HMAC-SHA256 Credential={}/20260101/{}/{service}/aws4_request, SignedHeaders=host, Signature=0",
             self.access_key, self.region
         );
-        let request = Request::builder().method(method).uri(format!("http://{}{path}", self.moto));
-        request.header("authorization", signature).header("x-moto-account-id", &self.id)
+        let uri = format!("http://{}{path}", self.moto.address);
+        Request::builder().method(method).uri(uri).header("authorization", signature)
     }
-}
 
-async fn checked(request: http::request::Builder, body: String) -> Result<String> {
-    let response = send(request.body(Full::from(body))?).await?;
-    let text = String::from_utf8_lossy(response.body()).into_owned();
-    ensure!(response.status().is_success(), "moto answered {}: {text}", response.status());
-    Ok(text)
+    async fn checked(&self, request: http::request::Builder, body: String) -> Result<String> {
+        let response = self.moto.send(Some(&self.id), request.body(Full::from(body))?).await?;
+        let text = String::from_utf8_lossy(response.body()).into_owned();
+        ensure!(response.status().is_success(), "moto answered {}: {text}", response.status());
+        Ok(text)
+    }
 }

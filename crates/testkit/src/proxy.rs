@@ -17,6 +17,8 @@ use hyper_util::{
 };
 use tokio::{net::TcpListener, sync::watch};
 
+use crate::moto::Door;
+
 #[derive(Debug, Clone)]
 pub struct Call {
     pub access_key: String,
@@ -58,7 +60,7 @@ struct Shared {
 #[derive(Clone)]
 pub struct Proxy {
     address: SocketAddr,
-    moto: SocketAddr,
+    moto: Door,
     shared: Arc<Mutex<Shared>>,
 }
 
@@ -110,7 +112,7 @@ impl Call {
 }
 
 impl Proxy {
-    pub(crate) async fn start(moto: SocketAddr) -> Result<Self> {
+    pub(crate) async fn start(moto: Door) -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let proxy = Self { address: listener.local_addr()?, moto, shared: Arc::default() };
         let serving = proxy.clone();
@@ -200,16 +202,15 @@ impl Proxy {
         }
         parts.uri = format!(
             "http://{}{}",
-            self.moto,
+            self.moto.address,
             parts.uri.path_and_query().map_or("/", |path| path.as_str())
         )
         .parse()?;
         parts.headers.remove(header::EXPECT);
         parts.headers.remove(header::TRANSFER_ENCODING);
-        if let Some(account) = crate::moto::account_of(&call.access_key) {
-            parts.headers.insert("x-moto-account-id", account.parse()?);
-        }
-        let mut response = send(Request::from_parts(parts, Full::new(body))).await?;
+        let account = crate::moto::account_of(&call.access_key);
+        let mut response =
+            self.moto.send(account, Request::from_parts(parts, Full::new(body))).await?;
         match fault {
             Some(Fault::HoldReply(mut released)) => {
                 drop(released.wait_for(|released| *released).await)

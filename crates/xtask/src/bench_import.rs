@@ -18,7 +18,7 @@ const TYPES: [[&str; 5]; 4] = [
 
 pub async fn run(objects: usize) -> Result<()> {
     let (binary, plugin) = (crate::build_jetbridge(&["--release"])?, Tools::get()?.plugin("aws")?);
-    let moto = Moto::start().await?;
+    let moto = Moto::start_without_turns().await?;
     let cloud = moto.new_account();
     let planned = (0..objects).map(|at| (TYPES[at % TYPES.len()], format!("object-{at}")));
     let calls = planned.clone().map(|([_, service, operation, named_by, _], name)| match service {

@@ -12,7 +12,7 @@ use super::{
 };
 
 pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
-    let moto = Moto::start().await?;
+    let moto = Moto::start_without_turns().await?;
     let accounts: Vec<Account> = (0..size.accounts).map(|_| moto.new_account()).collect();
     let (rig, total) =
         (Rig::aws(&accounts, size.accounts_poll).await?, size.accounts * size.per_account);

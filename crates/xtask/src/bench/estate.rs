@@ -41,7 +41,7 @@ fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
 }
 
 pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
-    let moto = Moto::start().await?;
+    let moto = Moto::start_without_turns().await?;
     let account = moto.new_account();
     let mut rig = Rig::aws(std::slice::from_ref(&account), size.poll).await?;
     // As in a pod.
@@ -171,8 +171,11 @@ impl Estate<'_> {
         let manifests = (self.size.batch..total).map(|at| secret(&self.account, &name(at)));
         self.rig.apply_all(manifests).await?;
         running.await_ready(total).await?;
-        running.await_rest().await?;
         self.findings.fact("create the rest: seconds", began.elapsed().as_secs_f64());
+        let waiting = running.metrics().await?.sum("jetbridge_queue_depth", "");
+        self.findings.fact("create the rest: passes overdue at its end", waiting);
+        running.await_rest().await?;
+        self.findings.fact("create the rest: seconds until at rest", began.elapsed().as_secs_f64());
         let errors = running.metrics().await?.sum("jetbridge_passes_total", "error");
         self.findings.fact("create the rest: failed passes", errors);
         self.findings.fact("create the rest: applies at once at peak", running.most_applies.get());

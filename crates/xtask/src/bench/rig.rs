@@ -102,15 +102,19 @@ impl Running {
 
     /// Until no poll is overdue, and the passes that follow creates are over.
     pub async fn await_rest(&self) -> Result<()> {
-        let (began, mut changes) = (Instant::now(), None);
+        let (mut least, mut moved, mut changes) = (f64::INFINITY, Instant::now(), None);
         loop {
             let metrics = self.metrics().await?;
             let begun = Some(metrics.sum("jetbridge_queue_wait_seconds_count", "change"));
             let has_stopped = std::mem::replace(&mut changes, begun) == begun;
-            if has_stopped && metrics.sum("jetbridge_queue_depth", "") == 0.0 {
+            let waiting = metrics.sum("jetbridge_queue_depth", "");
+            if has_stopped && waiting == 0.0 {
                 return Ok(());
             }
-            ensure!(began.elapsed() < STALL, "the controller did not come to rest");
+            if waiting < least {
+                (least, moved) = (waiting, Instant::now());
+            }
+            ensure!(moved.elapsed() < STALL, "{waiting} resources still wait for a pass");
             sleep(Duration::from_millis(3300)).await;
         }
     }
@@ -119,14 +123,19 @@ impl Running {
     pub async fn await_ready(&self, count: usize) -> Result<usize> {
         let (mut best, mut moved) = (0, Instant::now());
         loop {
-            let ready = self.metrics().await?.sum("crossplane_managed_resource_ready", "") as usize;
+            let metrics = self.metrics().await?;
+            let ready = metrics.sum("crossplane_managed_resource_ready", "") as usize;
             if ready >= count {
                 return Ok(ready);
             }
             if ready > best {
                 (best, moved) = (ready, Instant::now());
             }
-            ensure!(moved.elapsed() < STALL, "only {ready} of {count} resources became Ready");
+            ensure!(
+                moved.elapsed() < STALL,
+                "only {ready} of {count} resources became Ready, and {} wait for a pass",
+                metrics.sum("jetbridge_queue_depth", "")
+            );
             // A scrape costs the controller something, so they are rare until the end is near.
             sleep(Duration::from_millis(if count - ready > 300 { 1000 } else { 100 })).await;
         }
