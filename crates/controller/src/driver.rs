@@ -405,8 +405,7 @@ impl<'a> Driver<'a> {
     }
 
     fn is_ours(&self) -> bool {
-        let tenure = &self.context.tenure;
-        tenure.is_valid() && tenure.serves(&self.resource.config_ref())
+        self.context.tenure.serves_now(&self.resource.config_ref())
     }
 
     fn may_apply(&self) -> bool {

@@ -233,9 +233,8 @@ impl Metrics {
         };
         let mut counts: HashMap<KindId, [i64; 3]> = HashMap::new();
         // Each replica counts its own, so that their sum is right.
-        let is_serving = context.tenure.is_valid();
         for (kind, config, Conditions { ready, synced }) in context.cache.conditions() {
-            if is_serving && context.tenure.serves(&config) {
+            if context.tenure.serves_now(&config) {
                 let counts = counts.entry(kind).or_default().iter_mut();
                 counts
                     .zip([true, ready, synced])

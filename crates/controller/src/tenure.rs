@@ -51,6 +51,10 @@ impl Tenure {
         self.shard.as_ref().is_none_or(|shard| locked(shard).served.contains(config))
     }
 
+    pub fn serves_now(&self, config: &ConfigRef) -> bool {
+        self.is_valid() && self.serves(config)
+    }
+
     /// `None` where one replica serves all.
     pub fn served(&self) -> Option<Vec<ConfigRef>> {
         Some(locked(self.shard.as_ref()?).served.iter().cloned().collect())

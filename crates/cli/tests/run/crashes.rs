@@ -1,32 +1,10 @@
 //! Kills, outages and removals at the worst moment.
 
-use anyhow::Result;
-use jetbridge_testkit::{Fault, Object, condition, eventually};
+use jetbridge_testkit::{Fault, eventually};
 use serde_json::json;
 use tokio::sync::watch;
 
 use crate::world::*;
-
-/// Applies a VPC, and returns once the cloud has made it but the plugin has not heard so.
-async fn begin_create(
-    stack: &Stack,
-    user: &User,
-    name: &str,
-    cidr: &str,
-) -> Result<(Object, watch::Sender<bool>)> {
-    let (release, released) = watch::channel(false);
-    user.cloud.proxy.inject(&user.cloud.access_key, "CreateVpc", 1, Fault::HoldReply(released));
-    let vpc = stack.plane.apply(&user.vpc(name, cidr)).await?;
-    eventually("the create", async || holds(user.cloud.vpcs(cidr).await?.len() == 1)).await?;
-    vpc.wait("to say so", |vpc| condition(vpc, "Ready")["reason"] == "Creating").await?;
-    Ok((vpc, release))
-}
-
-async fn is_the_only_one(user: &User, vpc: &Object, cidr: &str) -> Result<()> {
-    vpc.settled().await?;
-    assert_eq!(user.cloud.vpcs(cidr).await?, [vpc.external_name().await?]);
-    Ok(())
-}
 
 #[test]
 fn a_create_whose_result_was_lost_is_found_by_its_token() {

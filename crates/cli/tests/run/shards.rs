@@ -188,10 +188,7 @@ fn a_replica_goes_on_after_an_outage_in_which_nobody_took_its_lease() {
     run(async {
         let mut stack = Stack::own(&["--sharding", "--shard-lease", "10s"]).await?;
         let user = stack.user().await?;
-        let (release, released) = watch::channel(false);
-        user.cloud.proxy.inject(&user.cloud.access_key, "CreateVpc", 1, Fault::HoldReply(released));
-        let (vpc, cidr) = apply_vpcs(&stack, &user, 0..1).await?.remove(0);
-        user.saw("CreateVpc", 1).await?;
+        let (vpc, release) = begin_create(&stack, &user, "a", "10.1.0.0/16").await?;
 
         stack.plane.kill_api_server().await?;
         eventually("the lapse", async || {
@@ -204,8 +201,7 @@ fn a_replica_goes_on_after_an_outage_in_which_nobody_took_its_lease() {
         stack.plane.apply(&user.secret("later", json!({}))).await?.settled().await?;
 
         release.send(true)?;
-        vpc.settled().await?;
-        assert_eq!(user.cloud.vpcs(&cidr).await?, [vpc.external_name().await?]);
+        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
         assert!(!stack.process.log().contains("lost the Lease"));
         Ok(())
     });

@@ -5,10 +5,13 @@ use std::{path::PathBuf, process::Command, sync::LazyLock};
 
 use anyhow::Result;
 use jetbridge_testkit::{
-    Account, ControlPlane, Controller, Moto, Object, Process, Tools, eventually,
+    Account, ControlPlane, Controller, Fault, Moto, Object, Process, Tools, condition, eventually,
 };
 use serde_json::{Value as Json, json};
-use tokio::{runtime::Runtime, sync::OnceCell};
+use tokio::{
+    runtime::Runtime,
+    sync::{OnceCell, watch},
+};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_jetbridge");
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
@@ -263,4 +266,25 @@ pub fn tag<'a>(described: &'a Json, key: &str) -> Option<&'a str> {
 
 pub async fn lose_state(plane: &ControlPlane, resource: &Object) -> Result<()> {
     plane.state_of(resource).await?[0].delete_and_wait().await
+}
+
+/// Applies a VPC, and returns once the cloud has made it but the plugin has not heard so.
+pub async fn begin_create(
+    stack: &Stack,
+    user: &User,
+    name: &str,
+    cidr: &str,
+) -> Result<(Object, watch::Sender<bool>)> {
+    let (release, released) = watch::channel(false);
+    user.cloud.proxy.inject(&user.cloud.access_key, "CreateVpc", 1, Fault::HoldReply(released));
+    let vpc = stack.plane.apply(&user.vpc(name, cidr)).await?;
+    eventually("the create", async || holds(user.cloud.vpcs(cidr).await?.len() == 1)).await?;
+    vpc.wait("to say so", |vpc| condition(vpc, "Ready")["reason"] == "Creating").await?;
+    Ok((vpc, release))
+}
+
+pub async fn is_the_only_one(user: &User, vpc: &Object, cidr: &str) -> Result<()> {
+    vpc.settled().await?;
+    assert_eq!(user.cloud.vpcs(cidr).await?, [vpc.external_name().await?]);
+    Ok(())
 }

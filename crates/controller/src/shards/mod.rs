@@ -65,6 +65,11 @@ fn holder(lease: &Lease) -> Option<&str> {
     holder_of(lease.spec.as_ref()?)
 }
 
+/// The holder, if that is still a replica.
+fn live_holder<'a>(lease: Option<&'a Lease>, members: &BTreeMap<&str, Health>) -> Option<&'a str> {
+    holder(lease?).filter(|holder| members.contains_key(holder))
+}
+
 fn is_replica(lease: &Lease) -> bool {
     !lease.annotations().contains_key(CONFIG)
 }
@@ -167,10 +172,8 @@ impl Shards {
             return Ok(());
         }
 
-        let is_held = |name: &String| {
-            leases.get(name).and_then(holder).is_some_and(|holder| members.contains_key(holder))
-        };
-        self.restraint.note_free(configs.keys().filter(|name| !is_held(name)));
+        let is_free = |name: &&String| live_holder(leases.get(*name), &members).is_none();
+        self.restraint.note_free(configs.keys().filter(is_free));
         // Those without resources are divided apart: each needs a replica, and is no load on it.
         let (used, unused): (Vec<_>, Vec<_>) =
             configs.iter().partition(|(_, config)| context.cache.users_of(config) > 0);
@@ -189,7 +192,7 @@ impl Shards {
                 Some(config) => stop_serving(context, &config),
                 None => {}
             }
-            if is_ours(name) || holder(lease).is_none_or(|holder| !members.contains_key(holder)) {
+            if is_ours(name) || live_holder(Some(lease), &members).is_none() {
                 self.release(lease).await?;
             }
         }
@@ -214,7 +217,7 @@ impl Shards {
         let mut free = Vec::new();
         for (name, config) in configs {
             let lease = leases.get(*name);
-            match lease.and_then(holder).filter(|holder| members.contains_key(holder)) {
+            match live_holder(lease, members) {
                 Some(holder) => loads.get_mut(holder).into_iter().for_each(|load| *load += 1),
                 None => free.push((*name, config, lease)),
             }
