@@ -146,11 +146,9 @@ impl<'a> Pass<'a> {
         let made = &applied.instance;
         let is_in_doubt =
             !made.exists() && !applied.errors.iter().any(|error| is_refusal(&error.message));
-        self.end_create(
-            made.exists(),
-            applied.errors.is_empty(),
-            creation.token.clone().filter(|_| is_in_doubt),
-        );
+        // That this try was refused says nothing of an earlier one.
+        let token = creation.token.clone().filter(|_| is_in_doubt).or(open_token);
+        self.end_create(made.exists(), applied.errors.is_empty(), token.filter(|_| !made.exists()));
         if made.exists() {
             // Partial state is kept too: the next pass finishes the object in place.
             self.keep(made)?;

@@ -70,7 +70,7 @@ impl Pass<'_> {
         }
         let Some((found, proof)) = found else {
             let is_settled = |create: &&mut Create| {
-                create.ended.is_some_and(|ended| self.now.duration_since(ended) > CONSISTENCY_GRACE)
+                self.now.duration_since(create.ended.unwrap_or(create.started)) > CONSISTENCY_GRACE
             };
             if let Some(create) = self.record.create.as_mut().filter(is_settled)
                 && observed.is_some()

@@ -205,7 +205,11 @@ impl Case {
 
 #[test]
 fn a_mishap_after_any_effect_doubles_and_loses_nothing() {
-    Case::all().try_for_each(|case| case.with_each_mishap()).unwrap();
+    std::thread::scope(|scope| {
+        for case in Case::all() {
+            scope.spawn(move || case.with_each_mishap().unwrap());
+        }
+    });
 }
 
 #[test]
@@ -269,6 +273,60 @@ fn a_retry_that_never_began_does_not_end_the_search_for_an_object_that_is_listed
         (0..3).for_each(|_| world.pass(0, &mut |_| None));
         assert_eq!((world.resource().external_name(), world.applies), (Some("id-1"), 1));
     }
+}
+
+#[test]
+fn a_retry_that_the_cloud_rejects_does_not_end_that_search_either() {
+    let mut world = World::new(tagged_kind(), &json!({}));
+    world.pass(0, &mut |_| Some(Mishap::Denied));
+    let (unlisted, mut rejections) = (std::mem::take(&mut world.cloud), 0);
+    for _ in 0..10 {
+        world.pass(0, &mut |effect| {
+            rejections += usize::from(matches!(effect, Effect::Apply { .. }));
+            Some(Mishap::Rejected)
+        });
+    }
+    assert!(rejections > 1);
+    world.cloud = unlisted;
+    (0..3).for_each(|_| world.pass(0, &mut |_| None));
+    assert_eq!((world.resource().external_name(), world.cloud.len()), (Some("id-1"), 1));
+}
+
+fn searches(world: &mut World, mishap: Option<Mishap>) -> bool {
+    let mut searched = false;
+    world.pass(0, &mut |effect| {
+        searched |= matches!(effect, Effect::Search { .. });
+        mishap
+    });
+    searched
+}
+
+#[test]
+fn a_create_that_was_only_ever_rejected_is_not_searched_for() {
+    let mut world = World::new(tagged_kind(), &json!({}));
+    assert!(!(0..5).any(|_| searches(&mut world, Some(Mishap::Rejected))));
+    assert!(world.resource().annotation(annotation::CREATE_FAILED).is_some());
+}
+
+#[test]
+fn the_search_for_a_successor_that_is_no_longer_wanted_comes_to_an_end() {
+    let first = json!({"metadata": {"annotations": {annotation::REPLACEMENT: "CreateFirst"}}});
+    let mut world = World::new(tagged_kind(), &first);
+    world.pass(0, &mut |_| None);
+    world.patch(&json!({"spec": {"forProvider": {"zone": "b"}}}));
+    world.pass(0, &mut |effect| matches!(effect, Effect::Apply { .. }).then_some(Mishap::Error));
+    // The retry gets no further than its intent.
+    let (mut is_admitted, mut crashed) = (false, false);
+    world.pass(0, &mut |effect| {
+        is_admitted |= matches!(effect, Effect::Admit);
+        crashed |= is_admitted && matches!(effect, Effect::SaveRecord { .. });
+        crashed.then_some(Mishap::Crash)
+    });
+    world.patch(&json!({"spec": {"forProvider": {"zone": "a"}}}));
+    assert!(crashed && searches(&mut world, None));
+    (0..10).for_each(|_| world.pass(0, &mut |_| None));
+    assert!(!searches(&mut world, None));
+    assert_eq!(Vec::from_iter(world.cloud.keys()), ["id-1"]);
 }
 
 #[test]

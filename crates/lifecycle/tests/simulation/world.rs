@@ -23,6 +23,8 @@ pub enum Mishap {
     Partial,
     /// A create makes the object, and reports only an error.
     Denied,
+    /// The cloud answers an apply with a 4xx status.
+    Rejected,
 }
 
 pub struct World {
@@ -150,6 +152,10 @@ impl World {
             });
             let outcome = match (mishap, effect) {
                 (Some(Mishap::Error), Effect::Apply { prior, .. }) => Ok(self.applied(prior, true)),
+                (Some(Mishap::Rejected), Effect::Apply { prior, .. }) => {
+                    let errors = vec![Diagnostic::new("StatusCode: 400")];
+                    Ok(Answer::Applied(Applied { instance: prior.into(), errors }, self.now))
+                }
                 (Some(Mishap::Denied), Effect::Apply { prior, planned, .. }) if prior.is_null() => {
                     self.apply(prior, planned, false);
                     Ok(self.applied(Value::Null, true))
