@@ -80,7 +80,10 @@ fn test() -> Result<()> {
     // With the features of the tests, or much of it would be built twice.
     regenerate::run(&build_jetbridge(&["--tests"])?, &["--check".into()])?;
     // Most tests wait on a plugin, so more run at once than there may be cores.
-    cargo(&["test", "--workspace", "--locked", "--no-fail-fast", "--", "--test-threads", "4"])?;
+    let mut tests = cargo_command(&["test", "--workspace", "--locked", "--no-fail-fast"]);
+    tests.args(["--", "--test-threads", "4"]);
+    // Each test starts an API server, which by default spends much of that on collecting garbage.
+    ensure!(tests.env("GOGC", "400").status()?.success(), "cargo test failed");
     // After a failure the logs in there are worth keeping.
     std::fs::remove_dir_all(Tools::workspace().join(".tools/run")).ok();
     Ok(())
