@@ -90,6 +90,11 @@ pub fn intent(resource: &Resource) -> u64 {
     hasher.finish()
 }
 
+/// 0 if it is no number.
+fn version(resource: &Resource) -> u64 {
+    resource.version().parse().unwrap_or_default()
+}
+
 impl Cache {
     pub fn get(&self, key: &Key) -> Option<Resource> {
         let json = locked(&self.0).resources.get(key)?.json.clone();
@@ -119,8 +124,16 @@ impl Cache {
         if self.intent(key).is_some() { self.offer(key, resource) } else { Update::Stale }
     }
 
+    /// For a read that found `live` in place of `seen`. The watch may have brought something newer
+    /// meanwhile. If it has not, even a lower version counts, as after a restore.
+    pub fn correct(&self, key: &Key, seen: &Resource, live: &Resource) {
+        if self.intent(key).is_some() {
+            self.put(key, live, |old, new| old >= new && old != version(seen));
+        }
+    }
+
     fn put(&self, key: &Key, resource: &Resource, is_stale: impl Fn(u64, u64) -> bool) -> Update {
-        let version = resource.version().parse().unwrap_or_default();
+        let version = version(resource);
         let mut cache = locked(&self.0);
         if cache
             .resources
@@ -190,6 +203,32 @@ impl Contents {
         match self.users.get_mut(&gone.config) {
             Some(users @ 2..) => *users -= 1,
             _ => drop(self.users.remove(&gone.config)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn at(version: u64) -> Resource {
+        json!({"metadata": {"name": "a", "resourceVersion": version.to_string()}}).into()
+    }
+
+    #[test]
+    fn a_read_sets_a_version_back_only_if_the_watch_has_brought_nothing_since() {
+        let key = Key::of(KindId::FIRST, &at(0));
+        for (watched, live, kept) in [(4, 5, "5"), (6, 5, "6"), (5, 6, "6"), (4, 2, "2")] {
+            let cache = Cache::default();
+            cache.offer(&key, &at(watched));
+            cache.correct(&key, &at(4), &at(live));
+            assert_eq!(cache.get(&key).unwrap().version(), kept);
+
+            cache.remove(&key);
+            cache.correct(&key, &at(4), &at(live));
+            assert!(cache.get(&key).is_none());
         }
     }
 }

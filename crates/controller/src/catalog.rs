@@ -13,6 +13,11 @@ pub struct KindId {
     pub scope: Scope,
 }
 
+#[cfg(test)]
+impl KindId {
+    pub const FIRST: Self = Self { index: 0, scope: Scope::Cluster };
+}
+
 /// One managed resource.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {

@@ -419,7 +419,7 @@ impl<'a> Driver<'a> {
         {
             Some(live) if live.version() == self.resource.version() => return Ok(()),
             Some(live) => {
-                self.context.cache.replace(self.key, &live);
+                self.context.cache.correct(self.key, &self.resource, &live);
                 watch::wake_referrers(self.context, self.key);
             }
             None => watch::forget(self.context, self.key),
