@@ -95,6 +95,7 @@ impl Metrics {
     pub fn note_wait(&self, priority: Priority, waited: Duration) {
         let name = match priority {
             Priority::Change => "change",
+            Priority::Retry => "retry",
             Priority::Poll => "poll",
             Priority::Survey => "survey",
         };

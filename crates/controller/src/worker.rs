@@ -82,7 +82,7 @@ async fn reconcile(
     priority: Priority,
 ) -> Passed {
     let (began, confirmed) = (Timestamp::now(), context.baselines.confirmed(key));
-    let is_poll = priority != Priority::Change;
+    let is_poll = priority.is_poll();
     let polled = if is_poll { poll(context, key, resource).await } else { Polled::InDoubt };
     let failed_read = match polled {
         Polled::Unchanged => {

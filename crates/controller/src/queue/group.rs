@@ -26,10 +26,12 @@ pub struct Group<K> {
     pub unseated: Option<Instant>,
     pub last_start: Option<Instant>,
     pub last_change_ended: Option<Instant>,
+    /// Rather than a poll.
+    pub retry_went_last: bool,
 }
 
 pub struct Running {
-    pub is_change: bool,
+    pub priority: Priority,
     pub stage: Stage,
     pub began: Instant,
 }
@@ -52,6 +54,7 @@ impl<K> Default for Group<K> {
             unseated: None,
             last_start: None,
             last_change_ended: None,
+            retry_went_last: false,
         }
     }
 }
@@ -78,13 +81,27 @@ impl<K> Group<K> {
     }
 
     pub fn most_urgent(&self) -> Option<Priority> {
-        self.ready.first_key_value().map(|((priority, _), _)| *priority)
+        self.ready.first_key_value().map(|((priority, _), _)| priority.rank())
     }
 
-    /// Changes and polls have `limit` places each, so that neither waits for the other.
-    pub fn has_room(&self, priority: Priority, limit: usize) -> bool {
-        let is_change = priority == Priority::Change;
-        self.count(|pass| pass.is_change == is_change && pass.stage != Stage::SlowApply) < limit
+    /// Retries and polls alternate, so that a backlog of either starves neither.
+    pub fn next(&self, survey_is_late: bool, limit: usize) -> Option<(Priority, u64)> {
+        use Priority::{Change, Poll, Retry, Survey};
+        let order = match (self.retry_went_last, survey_is_late) {
+            (false, false) => [Change, Retry, Poll, Survey],
+            (false, true) => [Change, Retry, Survey, Poll],
+            (true, false) => [Change, Poll, Retry, Survey],
+            (true, true) => [Change, Survey, Poll, Retry],
+        };
+        let mut waiting = order.into_iter().filter_map(|priority| self.first(priority));
+        waiting.find(|(priority, _)| self.has_room(*priority, limit))
+    }
+
+    /// Changes, retries and polls have `limit` places each, so that none waits for another.
+    fn has_room(&self, priority: Priority, limit: usize) -> bool {
+        let sort = |priority: Priority| priority.min(Priority::Poll);
+        self.count(|pass| sort(pass.priority) == sort(priority) && pass.stage != Stage::SlowApply)
+            < limit
     }
 
     pub fn has_work(&self) -> bool {

@@ -35,9 +35,6 @@ const SURVEY_SPACING: Duration = Duration::from_millis(50);
 const SURVEY_BURST: Duration = Duration::from_millis(500);
 /// An apply that lasts this long gives up its place even under load.
 const SURELY_SLOW: Duration = Duration::from_secs(3);
-/// So many retries of a change go before polls. Later ones do not, or what keeps failing would
-/// crowd out the changes that can succeed.
-const URGENT_RETRIES: u32 = 3;
 /// Seats and reading places come free with time, too.
 const RECHECK: Duration = Duration::from_secs(1);
 
@@ -45,7 +42,7 @@ const RECHECK: Duration = Duration::from_secs(1);
 pub struct Limits {
     /// Passes that may start in a second, and that may run at once apart from those that apply.
     pub reads: usize,
-    /// For changes, and again for polls.
+    /// For each of changes, retries and polls.
     pub reads_per_group: usize,
     pub applies_per_group: usize,
 }
@@ -53,9 +50,22 @@ pub struct Limits {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
     Change,
+    /// Of a change that failed. It overtakes the polls of its own group only.
+    Retry,
     Poll,
     /// The first look at a settled resource, after a start or a handover. These are paced.
     Survey,
+}
+
+impl Priority {
+    pub fn is_poll(self) -> bool {
+        self >= Self::Poll
+    }
+
+    /// What it counts as against other groups.
+    fn rank(self) -> Self {
+        if self == Self::Retry { Self::Poll } else { self }
+    }
 }
 
 /// What follows a pass.
@@ -159,14 +169,14 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
                 state: State::Resting,
                 failures: 0,
             });
-            match &mut entry.state {
-                State::Running { again, .. } => *again |= even_if_running,
-                State::Ready(queued, _) if *queued <= priority && entry.group == *group => {}
-                State::Timed(_, Priority::Change) | State::Parked => {
-                    inner.make_ready(key, Some(group), Priority::Change, Instant::now())
-                }
-                _ => inner.make_ready(key, Some(group), priority, Instant::now()),
-            }
+            let priority = match &mut entry.state {
+                State::Running { again, .. } => return *again |= even_if_running,
+                State::Ready(queued, _) if *queued <= priority && entry.group == *group => return,
+                State::Timed(_, put_off) if !put_off.is_poll() => priority.min(*put_off),
+                State::Parked => Priority::Change,
+                _ => priority,
+            };
+            inner.make_ready(key, Some(group), priority, Instant::now());
         });
     }
 
@@ -312,28 +322,27 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
                     group.first(Priority::Survey).and_then(|place| group.ready.get(&place));
                 let is_late =
                     survey.is_some_and(|(_, due)| now.saturating_duration_since(*due) > self.poll);
-                let order = match is_late {
-                    false => [Priority::Change, Priority::Poll, Priority::Survey],
-                    true => [Priority::Change, Priority::Survey, Priority::Poll],
+                let Some(place) = group.next(is_late, self.limits.reads_per_group) else {
+                    continue;
                 };
-                let first = order
-                    .into_iter()
-                    .filter_map(|priority| group.first(priority))
-                    .find(|(priority, _)| group.has_room(*priority, self.limits.reads_per_group));
-                match (first, survey_closed) {
-                    (Some((Priority::Survey, turn)), _) if is_late => {
-                        open.push((Priority::Poll, own, (Priority::Survey, turn), name))
+                match (place, survey_closed) {
+                    ((Priority::Survey, turn), _) if is_late => {
+                        open.push(((Priority::Poll, own, turn), place, name))
                     }
-                    (Some((Priority::Survey, _)), Some(until)) => again.push(until),
-                    (Some(place), _) => open.push((place.0, own, place, name)),
-                    (None, _) => {}
+                    ((Priority::Survey, _), Some(until)) => again.push(until),
+                    ((Priority::Retry, turn), _) => {
+                        // It stands in line where the poll that it overtakes stood.
+                        let turn =
+                            group.first(Priority::Poll).map_or(turn, |poll| poll.1.min(turn));
+                        open.push(((Priority::Poll, own, turn), place, name));
+                    }
+                    ((priority, turn), _) => open.push(((priority, own, turn), place, name)),
                 }
             }
         }
         // At equal priority the least busy group goes first, so that a slow account slows only itself.
-        let best =
-            open.into_iter().min_by_key(|(rank, reading, (_, turn), _)| (*rank, *reading, *turn));
-        best.map(|(_, _, place, name)| (name.clone(), place)).ok_or_else(|| again.into_iter().min())
+        let best = open.into_iter().min_by_key(|(standing, ..)| *standing);
+        best.map(|(_, place, name)| (name.clone(), place)).ok_or_else(|| again.into_iter().min())
     }
 
     fn start(
@@ -345,8 +354,10 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
         let group = self.groups.get_mut(&name)?;
         let (key, due) = group.ready.remove(&(priority, turn))?;
         self.entries.get_mut(&key)?.state = State::Running { turn, again: false };
-        let is_change = priority == Priority::Change;
-        group.running.insert(turn, Running { is_change, stage: Stage::Reading, began: now });
+        group.running.insert(turn, Running { priority, stage: Stage::Reading, began: now });
+        if priority != Priority::Change {
+            group.retry_went_last = priority == Priority::Retry;
+        }
         group.throttle.spend(now);
         group.last_start = Some(now);
         self.pace.spend(now, Duration::from_secs(1).div_f64(self.limits.reads.max(1) as f64));
@@ -383,7 +394,7 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
         };
         let now = Instant::now();
         let Some(pass) = group.running.remove(&turn) else { return };
-        if pass.is_change {
+        if pass.priority == Priority::Change {
             group.last_change_ended = Some(now);
         }
         group.throttle.learn(pressure, pass.began, now);
@@ -393,8 +404,8 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
             Then::After(delay, priority) => (Some(delay), priority),
             Then::BackOff { base, max } => {
                 entry.failures = failures.saturating_add(1);
-                let is_urgent = pass.is_change && failures < URGENT_RETRIES;
-                let priority = if is_urgent { Priority::Change } else { Priority::Poll };
+                let priority =
+                    if pass.priority.is_poll() { Priority::Poll } else { Priority::Retry };
                 (Some(base.saturating_mul(1 << failures.min(20)).min(max)), priority)
             }
             Then::WhenAdmitted | Then::Rest => (None, Priority::Change),

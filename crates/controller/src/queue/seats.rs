@@ -62,8 +62,8 @@ fn claim<K>(group: &Group<K>, now: Instant) -> Option<Priority> {
 }
 
 fn must_make_way<K>(group: &Group<K>, waiting: Priority, now: Instant) -> bool {
-    let has_changes =
-        group.most_urgent() == Some(Priority::Change) || group.count(|pass| pass.is_change) > 0;
+    let has_changes = group.most_urgent() == Some(Priority::Change)
+        || group.count(|pass| pass.priority == Priority::Change) > 0;
     !group.has_work()
         || waiting == Priority::Change && !has_changes
         || waiting == Priority::Poll && group.most_urgent() == Some(Priority::Survey)

@@ -75,33 +75,82 @@ async fn back_off_doubles_up_to_its_limit() {
     assert_eq!(waits, [0, 1, 2, 4, 5]);
 }
 
+const IN_A_SECOND: Then =
+    Then::BackOff { base: Duration::from_secs(1), max: Duration::from_secs(1) };
+
+/// Each of the keys has failed once as a change, and falls due in a second.
+fn failed_changes(keys: std::ops::Range<u32>, group: char) -> Queue<u32, char> {
+    let queue = queue(&[]);
+    for key in keys {
+        queue.wake(&key, &group, Priority::Change, false);
+        assert_eq!(due(&queue), [key]);
+        queue.finish(&key, IN_A_SECOND, Pressure::Answered);
+    }
+    queue
+}
+
+/// After that second, one at a time.
+async fn next_keys(queue: &Queue<u32, char>, count: usize) -> Vec<u32> {
+    tokio::time::advance(Duration::from_secs(1)).await;
+    let mut keys = Vec::new();
+    for _ in 0..count {
+        let key = queue.next().await.key;
+        queue.finish(&key, Then::Rest, Pressure::Answered);
+        keys.push(key);
+    }
+    keys
+}
+
 #[tokio::test(start_paused = true)]
-async fn a_failed_change_goes_before_overdue_polls_three_times_and_then_joins_them() {
+async fn a_retry_stays_one_however_often_it_fails_and_a_failed_poll_stays_a_poll() {
     use Priority::*;
-    let second = Duration::from_secs(1);
-    for (first, expected) in [(Change, [Change, Change, Change, Poll]), (Poll, [Poll; 4])] {
+    for (first, later) in [(Change, Retry), (Poll, Poll), (Survey, Poll)] {
         let queue = queue(&[(0, 'a', first)]);
         assert_eq!(due(&queue), [0]);
-        for priority in expected {
-            fill(&queue, 1..100, 'a', Poll);
-            queue.finish(&0, Then::BackOff { base: second, max: second }, Pressure::Answered);
-            tokio::time::advance(second).await;
-            if priority == Poll {
-                work(&queue, 99, Pressure::Answered).await;
-            }
-            let taken = queue.next().await;
-            assert_eq!((taken.key, taken.priority), (0, priority));
+        for _ in 0..10 {
+            queue.finish(&0, IN_A_SECOND, Pressure::Answered);
+            assert_eq!(queue.next().await.priority, later);
         }
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_change_that_is_put_off_stays_a_change_when_a_poll_is_asked_for() {
-    let queue = queue(&[(0, 'a', Priority::Change)]);
-    assert_eq!(due(&queue), [0]);
-    queue.finish(&0, Then::After(POLL, Priority::Change), Pressure::Answered);
-    queue.wake(&0, &'a', Priority::Poll, false);
-    assert_eq!(queue.next().await.priority, Priority::Change);
+async fn retries_follow_changes_and_alternate_with_overdue_polls() {
+    let queue = failed_changes(0..3, 'a');
+    fill(&queue, 10..20, 'a', Priority::Poll);
+    fill(&queue, 20..21, 'a', Priority::Change);
+    assert_eq!(next_keys(&queue, 8).await, [20, 0, 10, 1, 11, 2, 12, 13]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_retry_overtakes_the_polls_of_its_own_group_only() {
+    let queue = failed_changes(0..1, 'a');
+    fill(&queue, 10..12, 'b', Priority::Poll);
+    fill(&queue, 12..13, 'a', Priority::Poll);
+    fill(&queue, 13..15, 'b', Priority::Poll);
+    assert_eq!(next_keys(&queue, 6).await, [10, 11, 0, 12, 13, 14]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn retries_that_hang_take_no_place_of_a_change_or_a_poll() {
+    let queue = failed_changes(0..3, 'a');
+    tokio::time::advance(Duration::from_secs(1)).await;
+    assert_eq!(due(&queue), [0, 1]);
+    fill(&queue, 10..11, 'a', Priority::Change);
+    fill(&queue, 11..12, 'a', Priority::Poll);
+    assert_eq!(due(&queue), [10, 11]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_change_that_is_put_off_keeps_its_priority_when_a_poll_is_asked_for() {
+    use Priority::*;
+    for (then, kept) in [(Then::After(POLL, Change), Change), (IN_A_SECOND, Retry)] {
+        let queue = queue(&[(0, 'a', Change)]);
+        assert_eq!(due(&queue), [0]);
+        queue.finish(&0, then, Pressure::Answered);
+        queue.wake(&0, &'a', Poll, false);
+        assert_eq!(queue.next().await.priority, kept);
+    }
 }
 
 fn fill(queue: &Queue<u32, char>, keys: std::ops::Range<u32>, group: char, priority: Priority) {
