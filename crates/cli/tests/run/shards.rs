@@ -1,7 +1,8 @@
 //! Replicas that divide the ProviderConfigs among themselves.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use jetbridge_testkit::{Fault, Metrics, Object, Process, eventually};
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 use tokio::sync::watch;
 
@@ -251,5 +252,79 @@ fn a_leader_whose_lease_was_held_by_another_meanwhile_does_not_go_on() {
         tokio::time::sleep(std::time::Duration::from_secs(41)).await;
         stack.process.thaw()?;
         eventually("the loss", async || holds(stack.process.log().contains("lost the Lease"))).await
+    });
+}
+
+/// The own Lease of the only replica.
+async fn replica_lease(stack: &Stack) -> Result<Object> {
+    let names = stack.plane.kubectl(&["get", "leases", "-n", "default", "-o", "name"], &[]).await?;
+    let name = names.split(['/', '\n']).find(|name| name.contains("-replica-")).unwrap();
+    Ok(stack.plane.object("coordination.k8s.io/v1", "Lease", Some("default"), name))
+}
+
+#[test]
+fn a_config_that_a_live_replica_never_claims_is_taken_back() {
+    run(async {
+        let stack = Stack::own(&["--sharding", "--shard-lease", "10m"]).await?;
+        let users = [stack.user().await?, stack.user().await?];
+        for user in &users {
+            stack.plane.apply(&user.secret("early", json!({}))).await?.settled().await?;
+        }
+        let labels = replica_lease(&stack).await?.get().await?["metadata"]["labels"].clone();
+        let idler = json!({
+            "apiVersion": "coordination.k8s.io/v1", "kind": "Lease",
+            "metadata": {"name": "idler", "namespace": "default", "labels": labels},
+            "spec": {"holderIdentity": "idler", "leaseDurationSeconds": 3600},
+        });
+        let idler = stack.plane.apply(&idler).await?;
+        let left = eventually("a handover", async || {
+            idler.annotate("renewed", Timestamp::now().to_string()).await?;
+            let log = stack.process.log();
+            let is_left =
+                |user: &&User| log.contains(&format!("letting go of ProviderConfig {}", user.name));
+            users.iter().find(is_left).context("none yet")
+        })
+        .await?;
+
+        stack.plane.apply(&left.secret("late", json!({}))).await?.settled().await?;
+        assert_eq!(left.cloud.count("CreateSecret"), 2);
+        assert_eq!(Metrics::of(&stack.process).await?.sum("jetbridge_replicas", ""), 2.0);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_replica_that_cannot_renew_the_shared_lease_lets_its_own_run_out() {
+    run(async {
+        let stack = Stack::own(&["--sharding", "--shard-lease", "10s"]).await?;
+        let (user, own) = (stack.user().await?, replica_lease(&stack).await?);
+        let admission = |kind: &str, spec| {
+            let version = "admissionregistration.k8s.io/v1";
+            json!({"apiVersion": version, "kind": kind, "metadata": {"name": "deny"}, "spec": spec})
+        };
+        let updates = json!({
+            "apiGroups": ["coordination.k8s.io"], "apiVersions": ["v1"], "resources": ["leases"],
+            "resourceNames": ["jetbridge-aws"], "operations": ["UPDATE"],
+        });
+        let policy = json!({
+            "matchConstraints": {"resourceRules": [updates]},
+            "validations": [{"expression": "false"}],
+        });
+        stack.plane.apply(&admission("ValidatingAdmissionPolicy", policy)).await?;
+        let binding = json!({"policyName": "deny", "validationActions": ["Deny"]});
+        let binding =
+            stack.plane.apply(&admission("ValidatingAdmissionPolicyBinding", binding)).await?;
+        eventually("its own Lease to run out", async || {
+            let lease = own.get().await?;
+            let renewed: Timestamp = lease["spec"]["renewTime"].as_str().unwrap().parse()?;
+            holds(Timestamp::now().duration_since(renewed) > SignedDuration::from_secs(10))
+        })
+        .await?;
+        let secret = stack.plane.apply(&user.secret("s", json!({}))).await?;
+
+        binding.delete().await?;
+        secret.settled().await?;
+        assert_eq!(user.cloud.count("CreateSecret"), 1);
+        Ok(())
     });
 }
