@@ -20,6 +20,7 @@ pub struct Process {
 impl Process {
     pub async fn start(mut command: Command, log: &Path) -> Result<Self> {
         let file = File::options().create(true).append(true).open(log)?;
+        keep(log);
         command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file);
         let program = command.as_std().get_program().to_owned();
         let child = jetbridge_plugin::spawn(command)
@@ -108,6 +109,16 @@ pub fn free_port() -> Result<u16> {
         .into_iter()
         .find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok())
         .context("no free port")
+}
+
+/// Links a log in a scratch folder beside that folder, which a failing test removes as it returns.
+fn keep(log: &Path) {
+    if let Some((folder, name)) = log.parent().zip(log.file_name())
+        && folder.parent().is_some_and(|parent| parent.ends_with(".tools/run"))
+    {
+        // It is there already if the process is a restarted one.
+        std::fs::hard_link(log, folder.with_extension(name)).ok();
+    }
 }
 
 /// Under `.tools/run`, which `cargo xtask test` empties: a stack in a static is never dropped.
