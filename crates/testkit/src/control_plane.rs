@@ -27,13 +27,23 @@ pub struct ControlPlane {
 }
 
 impl ControlPlane {
+    /// Its etcd does not wait for the disk: a stall there of 7 s would fail a request.
     pub async fn start() -> Result<Self> {
+        Self::start_with(&["--unsafe-no-fsync"]).await
+    }
+
+    /// For measurements, in which a write must cost what it does in a cluster.
+    pub async fn start_durable() -> Result<Self> {
+        Self::start_with(&[]).await
+    }
+
+    async fn start_with(etcd_flags: &[&str]) -> Result<Self> {
         let (tools, folder, ports) =
             (Tools::get()?, scratch()?, [free_port()?, free_port()?, free_port()?]);
         let (path, [port, client, peer]) =
             (folder.path(), ports.map(|port| format!("127.0.0.1:{port}")));
         let mut etcd = Command::new(tools.program("etcd"));
-        etcd.arg("--data-dir").arg(path.join("etcd")).args([
+        etcd.args(etcd_flags).arg("--data-dir").arg(path.join("etcd")).args([
             format!("--listen-client-urls=http://{client}"),
             format!("--advertise-client-urls=http://{client}"),
             format!("--listen-peer-urls=http://{peer}"),

@@ -46,7 +46,7 @@ impl Rig {
             "--metrics-bind-address",
             "127.0.0.1:0",
         ]);
-        Ok(Self { plane: ControlPlane::start().await?, controller, plugin, generated })
+        Ok(Self { plane: ControlPlane::start_durable().await?, controller, plugin, generated })
     }
 
     pub async fn new(plugin: &str, arguments: &[&str]) -> Result<Self> {
