@@ -166,6 +166,16 @@ impl Cache {
         cache.resources.remove(key).inspect(|old| cache.discount(old));
     }
 
+    /// For a read that found `seen` gone. The watch may have brought a namesake meanwhile.
+    pub fn remove_if_still(&self, key: &Key, seen: &Resource) -> bool {
+        let mut cache = locked(&self.0);
+        let is_seen = cache.resources.get(key).is_none_or(|old| old.version == version(seen));
+        if is_seen {
+            cache.resources.remove(key).inspect(|old| cache.discount(old));
+        }
+        is_seen
+    }
+
     pub fn keys_of(&self, kind: KindId) -> HashSet<Key> {
         locked(&self.0).resources.keys().filter(|key| key.kind == kind).cloned().collect()
     }
@@ -229,6 +239,17 @@ mod tests {
             cache.remove(&key);
             cache.correct(&key, &at(4), &at(live));
             assert!(cache.get(&key).is_none());
+        }
+    }
+
+    #[test]
+    fn a_read_that_finds_a_resource_gone_leaves_a_newer_namesake() {
+        let key = Key::of(KindId::FIRST, &at(0));
+        for (watched, is_removed) in [(4, true), (6, false)] {
+            let cache = Cache::default();
+            cache.offer(&key, &at(watched));
+            assert_eq!(cache.remove_if_still(&key, &at(4)), is_removed);
+            assert_eq!(cache.get(&key).is_none(), is_removed);
         }
     }
 }

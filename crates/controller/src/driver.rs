@@ -422,7 +422,7 @@ impl<'a> Driver<'a> {
                 self.context.cache.correct(self.key, &self.resource, &live);
                 watch::wake_referrers(self.context, self.key);
             }
-            None => watch::forget(self.context, self.key),
+            None => watch::forget_if_still(self.context, self.key, &self.resource),
         }
         Err(Fault::Conflict)
     }

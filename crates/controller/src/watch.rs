@@ -132,8 +132,19 @@ fn clear(context: &Context, watched: Watched, kept: &HashSet<Name>) {
         .for_each(|name| gone(context, watched, name));
 }
 
-pub fn forget(context: &Context, key: &Key) {
+fn forget(context: &Context, key: &Key) {
     context.cache.remove(key);
+    clean_up_after(context, key);
+}
+
+/// For a pass that has found `seen` gone.
+pub fn forget_if_still(context: &Context, key: &Key, seen: &Resource) {
+    if context.cache.remove_if_still(key, seen) {
+        clean_up_after(context, key);
+    }
+}
+
+fn clean_up_after(context: &Context, key: &Key) {
     context.dependents.forget(key);
     context.baselines.discard(key);
     context.metrics.note_loops(key, &[]);
