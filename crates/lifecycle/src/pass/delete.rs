@@ -44,6 +44,7 @@ impl Pass<'_> {
             );
             return Ok(self.synced(Next::Poll));
         }
+        self.await_late_listing()?;
         self.delete_deposed(&observed.clone().unwrap_or_default(), desired)?;
         if let Some(observed) = observed {
             self.admit()?;

@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 
 use super::{Flow, Halt, Pass, Stage, ask::answer, desired::Desired, fail};
 use crate::{
-    Answer, Effect, Event,
+    Answer, Effect,
     record::{Location, Stored},
 };
 
@@ -127,16 +127,16 @@ impl Pass<'_> {
         if self.record.approved_plan.is_none()
             && created.is_some_and(|created| self.now.duration_since(created) < CONSISTENCY_GRACE)
         {
-            let message = "the object was just created but reads as absent; waiting for the cloud to catch up";
-            self.events.push(Event {
-                warning: false,
-                reason: "PendingExternalResource",
-                message: message.into(),
-            });
-            return fail(message);
+            return self.await_cloud("the object was just created but reads as absent");
         }
         self.show_unavailable("The object does not exist in the cloud");
         Ok(())
+    }
+
+    pub(super) fn await_cloud(&mut self, why: &str) -> Flow<()> {
+        let message = format!("{why}; waiting for the cloud to catch up");
+        self.event("PendingExternalResource", message.clone());
+        fail(message)
     }
 }
 

@@ -41,6 +41,23 @@ impl Pass<'_> {
             .is_some_and(|create| !create.succeeded && !create.partial)
     }
 
+    /// The cloud may not show its object yet.
+    fn create_is_recent(&self) -> bool {
+        self.record.create.as_ref().is_some_and(|create| {
+            self.now.duration_since(create.ended.unwrap_or(create.started)) <= CONSISTENCY_GRACE
+        })
+    }
+
+    /// A delete ends the search, so it waits until a listing that finds nothing can be believed.
+    pub(super) fn await_late_listing(&mut self) -> Flow<()> {
+        if self.open_token().is_some() && self.kind.schema.list.is_some() && self.create_is_recent()
+        {
+            return self
+                .await_cloud("a create that just failed may have made an object all the same");
+        }
+        Ok(())
+    }
+
     /// The object of a lost create, if there is one, and else what was `observed`.
     pub(super) fn recover(
         &mut self,
@@ -69,11 +86,9 @@ impl Pass<'_> {
             found = self.look_up_desired(desired)?.map(|found| (found, "has the name"));
         }
         let Some((found, proof)) = found else {
-            let is_settled = |create: &&mut Create| {
-                self.now.duration_since(create.ended.unwrap_or(create.started)) > CONSISTENCY_GRACE
-            };
-            if let Some(create) = self.record.create.as_mut().filter(is_settled)
-                && observed.is_some()
+            if observed.is_some()
+                && !self.create_is_recent()
+                && let Some(create) = &mut self.record.create
             {
                 create.token = None;
             }

@@ -292,6 +292,22 @@ fn a_retry_that_the_cloud_rejects_does_not_end_that_search_either() {
     assert_eq!((world.resource().external_name(), world.cloud.len()), (Some("id-1"), 1));
 }
 
+#[test]
+fn a_delete_soon_after_a_create_in_doubt_finds_an_object_that_is_listed_late() {
+    for is_made in [true, false] {
+        let mut world = World::new(tagged_kind(), &json!({}));
+        world.pass(0, &mut |_| Some(Mishap::Denied));
+        let unlisted = std::mem::take(&mut world.cloud);
+        world.patch(&json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}));
+        (0..2).for_each(|_| world.pass(0, &mut |_| None));
+        if is_made {
+            world.cloud = unlisted;
+        }
+        (0..3).for_each(|_| world.pass(0, &mut |_| None));
+        assert!(world.cloud.is_empty() && world.versions.last().unwrap().is_null());
+    }
+}
+
 fn searches(world: &mut World, mishap: Option<Mishap>) -> bool {
     let mut searched = false;
     world.pass(0, &mut |effect| {
