@@ -31,11 +31,11 @@ groups:
           summary: "Something else keeps changing {{ $labels.gvk }}"
           description: The UpdatedExternalResource events name the fields.
       - alert: JetbridgePollsLate
-        expr: histogram_quantile(0.9, sum by (job, le) (rate(jetbridge_queue_wait_seconds_bucket{priority="poll"}[15m]))) > 120
+        expr: histogram_quantile(0.9, sum by (job, le) (rate(jetbridge_queue_wait_seconds_bucket{priority=~"poll|retry"}[15m]))) > 120
         for: 30m
         labels: {severity: warning}
         annotations:
-          summary: Polls start more than two minutes late
+          summary: Polls and retries start more than two minutes late
           description: Lengthen --poll, raise --max-plugins or --max-reconcile-rate, or add replicas with --sharding.
       - alert: JetbridgeChangesWait
         expr: histogram_quantile(0.9, sum by (job, le) (rate(jetbridge_queue_wait_seconds_bucket{priority="change"}[15m]))) > 60
