@@ -102,7 +102,7 @@ impl Running {
 
     /// Until no poll is overdue, and the passes that follow creates are over.
     pub async fn await_rest(&self) -> Result<()> {
-        let (mut least, mut moved, mut changes) = (f64::INFINITY, Instant::now(), None);
+        let (began, mut changes) = (Instant::now(), None);
         loop {
             let metrics = self.metrics().await?;
             let begun = Some(metrics.sum("jetbridge_queue_wait_seconds_count", "change"));
@@ -111,10 +111,10 @@ impl Running {
             if has_stopped && waiting == 0.0 {
                 return Ok(());
             }
-            if waiting < least {
-                (least, moved) = (waiting, Instant::now());
-            }
-            ensure!(moved.elapsed() < STALL, "{waiting} resources still wait for a pass");
+            ensure!(
+                began.elapsed() < 5 * STALL,
+                "the queue, {waiting} deep, does not come to rest"
+            );
             sleep(Duration::from_millis(3300)).await;
         }
     }
