@@ -314,13 +314,15 @@ fn a_replica_that_cannot_renew_the_shared_lease_lets_its_own_run_out() {
         let binding = json!({"policyName": "deny", "validationActions": ["Deny"]});
         let binding =
             stack.plane.apply(&admission("ValidatingAdmissionPolicyBinding", binding)).await?;
-        eventually("its own Lease to run out", async || {
+        let is_unrenewed_for = async |seconds| {
             let lease = own.get().await?;
             let renewed: Timestamp = lease["spec"]["renewTime"].as_str().unwrap().parse()?;
-            holds(Timestamp::now().duration_since(renewed) > SignedDuration::from_secs(10))
-        })
-        .await?;
+            holds(Timestamp::now().duration_since(renewed) > SignedDuration::from_secs(seconds))
+        };
+        eventually("its own Lease to run out", async || is_unrenewed_for(10).await).await?;
         let secret = stack.plane.apply(&user.secret("s", json!({}))).await?;
+        eventually("the lapse to go on", async || is_unrenewed_for(14).await).await?;
+        assert_eq!(user.cloud.count("CreateSecret"), 0);
 
         binding.delete().await?;
         secret.settled().await?;
