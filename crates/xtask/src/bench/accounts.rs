@@ -1,15 +1,59 @@
 //! More accounts than the pool has plugin processes.
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
-use jetbridge_testkit::{Account, Moto};
+use jetbridge_testkit::{Account, Metrics, Moto};
 
 use super::{
     Size,
     report::Findings,
-    rig::{Rig, secret},
+    rig::{Rig, Running, secret},
+    usage::{children_cpu_seconds, cpu_seconds},
 };
+
+fn polls_begun(metrics: &Metrics) -> f64 {
+    metrics.sum("jetbridge_queue_wait_seconds_count", "poll")
+}
+
+/// `seconds` is a bound of the histogram.
+fn polls_later_than(metrics: &Metrics, seconds: u32) -> f64 {
+    let bucket = format!(r#"le="{seconds}.0",priority="poll""#);
+    polls_begun(metrics) - metrics.sum("jetbridge_queue_wait_seconds_bucket", &bucket)
+}
+
+/// Returns the metrics as they are once the controller is at rest.
+async fn create(
+    rig: &Rig,
+    moto: &Moto,
+    total: usize,
+    findings: &mut Findings,
+) -> Result<(Running, Metrics)> {
+    let (clocks, began) = (rig.time_surroundings(moto)?, Instant::now());
+    let running = rig.start().await?;
+    running.await_ready(total).await?;
+    findings.fact("create: seconds", began.elapsed().as_secs_f64());
+    running.await_rest().await?;
+    findings.fact("create: seconds until at rest", began.elapsed().as_secs_f64());
+    let controller = running.process.id()?;
+    let ours =
+        [("controller", cpu_seconds(&[controller])), ("plugins", children_cpu_seconds(controller))];
+    for (part, seconds) in clocks.spent().chain(ours) {
+        findings.fact(format!("create: CPU seconds, {part}"), seconds);
+    }
+    let metrics = running.metrics().await?;
+    findings.fact("create: polls", polls_begun(&metrics));
+    for seconds in [10, 60, 120, 300] {
+        let late = polls_later_than(&metrics, seconds);
+        findings.fact(format!("create: polls begun over {seconds} s late"), late);
+    }
+    findings.fact("create: plugin starts", metrics.sum("jetbridge_plugin_starts_total", ""));
+    findings.fact("create: anonymous MiB at peak", running.memory.peaks().anonymous);
+    Ok((running, metrics))
+}
 
 pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
     let moto = Moto::start_without_turns().await?;
@@ -21,17 +65,7 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
         .zip(accounts.iter().cycle())
         .map(|(at, account)| secret(account, &format!("secret-{at}")));
     rig.apply_all(manifests).await?;
-    let running = rig.start().await?;
-    running.await_ready(total).await?;
-    running.await_rest().await?;
-    let before = running.metrics().await?;
-    let in_time = before.sum("jetbridge_queue_wait_seconds_bucket", r#"le="10.0",priority="poll""#);
-    findings.fact(
-        "create: polls begun over 10 s late",
-        before.sum("jetbridge_queue_wait_seconds_count", "poll") - in_time,
-    );
-    findings.fact("create: plugin starts", before.sum("jetbridge_plugin_starts_total", ""));
-    findings.fact("create: anonymous MiB at peak", running.memory.peaks().anonymous);
+    let (running, before) = create(&rig, &moto, total, findings).await?;
 
     moto.proxy.take_calls();
     tokio::time::sleep(Duration::from_secs(size.accounts_poll).mul_f64(1.1)).await;
@@ -41,15 +75,11 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
         .filter(|call| call.action == "DescribeSecret")
         .map(|call| &call.body)
         .collect();
-    let since = |name: &str, part: &str| after.sum(name, part) - before.sum(name, part);
-    findings.fact("poll: plugin starts", since("jetbridge_plugin_starts_total", ""));
-    let polls = since("jetbridge_queue_wait_seconds_count", "poll");
-    findings.fact("poll: count", polls);
-    let late = |seconds: &str| {
-        let bucket = format!(r#"le="{seconds}",priority="poll""#);
-        polls - since("jetbridge_queue_wait_seconds_bucket", &bucket)
-    };
-    for seconds in ["1.0", "5.0"] {
+    let starts = |metrics: &Metrics| metrics.sum("jetbridge_plugin_starts_total", "");
+    findings.fact("poll: plugin starts", starts(&after) - starts(&before));
+    findings.fact("poll: count", polls_begun(&after) - polls_begun(&before));
+    let late = |seconds| polls_later_than(&after, seconds) - polls_later_than(&before, seconds);
+    for seconds in [1, 5] {
         findings.fact(format!("poll: begun over {seconds} s late"), late(seconds));
     }
     findings.fact("failed passes", after.sum("jetbridge_passes_total", "error"));
@@ -65,6 +95,6 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
         total as f64 - read.len() as f64,
         0.0,
     );
-    findings.goal(format!("{subject}: polls begun over 10 s late"), late("10.0"), 0.0);
+    findings.goal(format!("{subject}: polls begun over 10 s late"), late(10), 0.0);
     Ok(())
 }

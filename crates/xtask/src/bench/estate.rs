@@ -17,7 +17,7 @@ use super::{
     restart,
     rig::{Rig, Running, SECRET_VERSION, secret},
     tofu,
-    usage::cpu_seconds,
+    usage::{CpuClocks, cpu_seconds},
 };
 
 const FLOOR_READS: usize = 300;
@@ -82,43 +82,20 @@ pub async fn run(size: &Size, findings: &mut Findings) -> Result<()> {
 }
 
 impl Estate<'_> {
-    /// CPU seconds so far, of every part but the controller and the plugins.
-    fn surroundings(&self) -> Result<[(&'static str, f64); 4]> {
-        let [etcd, api_server] = self.rig.plane.process_ids()?;
-        let own = std::process::id().try_into()?;
-        let parts = [
-            ("etcd", etcd),
-            ("API server", api_server),
-            ("moto", self.moto.process_id()?),
-            ("proxy and client", own),
-        ];
-        Ok(parts.map(|(part, id)| (part, cpu_seconds(&[id]))))
-    }
-
-    fn note_cpu(
-        &mut self,
-        phase: &str,
-        before: [(&str, f64); 4],
-        others: &[(&str, f64)],
-    ) -> Result<()> {
-        let since = self
-            .surroundings()?
-            .into_iter()
-            .zip(before)
-            .map(|((part, now), (_, then))| (part, now - then));
-        for (part, seconds) in since.chain(others.iter().copied()) {
+    fn note_cpu(&mut self, phase: &str, clocks: CpuClocks, others: &[(&'static str, f64)]) {
+        for (part, seconds) in clocks.spent().chain(others.iter().copied()) {
             self.findings.fact(
                 format!("{phase}: CPU ms each, {part}"),
                 seconds * 1000.0 / self.size.batch as f64,
             );
         }
-        Ok(())
     }
 
     /// Returns the time that its creates took, with the plugin's start.
     async fn lay_floor(&mut self, phase: &str) -> Result<(Floor, f64)> {
         let own = std::process::id().try_into()?;
-        let (others, before, began) = (children_of(own), self.surroundings()?, Instant::now());
+        let clocks = self.rig.time_surroundings(&self.moto)?;
+        let (others, began) = (children_of(own), Instant::now());
         let floor = Floor::start(&self.rig, &self.moto.new_account()).await?;
         let objects = floor.create_many(self.size.batch).await?;
         let seconds = began.elapsed().as_secs_f64();
@@ -126,7 +103,7 @@ impl Estate<'_> {
         let plugin: Vec<i32> =
             children_of(own).into_iter().filter(|id| !others.contains(id)).collect();
         let spent = cpu_seconds(&plugin);
-        self.note_cpu(phase, before, &[("plugin", spent)])?;
+        self.note_cpu(phase, clocks, &[("plugin", spent)]);
         for object in objects.iter().cycle().take(FLOOR_READS) {
             floor.read(object).await?;
         }
@@ -140,7 +117,7 @@ impl Estate<'_> {
         let count = self.size.batch;
         self.rig.apply_all((0..count).map(|at| secret(&self.account, &name(at)))).await?;
         let writes_before = self.rig.plane.requests(true).await?;
-        let (before, began) = (self.surroundings()?, Instant::now());
+        let (clocks, began) = (self.rig.time_surroundings(&self.moto)?, Instant::now());
         let running = self.rig.start().await?;
         running.await_ready(count).await?;
         let seconds = began.elapsed().as_secs_f64();
@@ -148,7 +125,7 @@ impl Estate<'_> {
             ("controller", cpu_seconds(&[running.process.id()?])),
             ("plugin", cpu_seconds(&running.process.children())),
         ];
-        self.note_cpu("create", before, &ours)?;
+        self.note_cpu("create", clocks, &ours);
         self.findings.fact("create: seconds", seconds);
 
         self.await_count(count).await?;

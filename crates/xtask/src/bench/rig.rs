@@ -4,12 +4,12 @@ use std::{cell::Cell, path::PathBuf, process::Command, time::Duration};
 
 use anyhow::{Result, ensure};
 use futures::{StreamExt, TryStreamExt};
-use jetbridge_testkit::{Account, ControlPlane, Controller, Metrics, Process, Tools};
+use jetbridge_testkit::{Account, ControlPlane, Controller, Metrics, Moto, Process, Tools};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 use tokio::time::{Instant, sleep};
 
-use super::usage::Sampler;
+use super::usage::{CpuClocks, Sampler};
 
 pub const SECRET: &str = "aws_secretsmanager_secret";
 pub const SECRET_VERSION: &str = "secretsmanager.aws.upbound.io/v1beta1";
@@ -85,6 +85,17 @@ impl Rig {
             process,
             most_applies: Cell::default(),
         })
+    }
+
+    /// Every part but the controller and the plugins.
+    pub fn time_surroundings(&self, moto: &Moto) -> Result<CpuClocks> {
+        let [etcd, api_server] = self.plane.process_ids()?;
+        Ok(CpuClocks::start(&[
+            ("etcd", etcd),
+            ("API server", api_server),
+            ("moto", moto.process_id()?),
+            ("proxy and client", std::process::id().try_into()?),
+        ]))
     }
 
     pub async fn apply_all(&self, manifests: impl Iterator<Item = Json>) -> Result<()> {

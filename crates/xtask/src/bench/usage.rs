@@ -30,6 +30,11 @@ pub fn ended_children_cpu_seconds() -> f64 {
     stat_seconds("self", 13)
 }
 
+/// Of all children that this process has had.
+pub fn children_cpu_seconds(process: i32) -> f64 {
+    cpu_seconds(&children_of(process)) + stat_seconds(&process.to_string(), 13)
+}
+
 pub fn load_average() -> f64 {
     let text = fs::read_to_string("/proc/loadavg").unwrap_or_default();
     text.split(' ').next().and_then(|load| load.parse().ok()).unwrap_or_default()
@@ -41,6 +46,19 @@ fn mib(process: i32, field: &str) -> f64 {
         .lines()
         .find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse::<f64>().ok());
     kib.unwrap_or_default() / 1024.0
+}
+
+/// Named processes, and the CPU seconds that each had used at the start.
+pub struct CpuClocks(Vec<(&'static str, i32, f64)>);
+
+impl CpuClocks {
+    pub fn start(parts: &[(&'static str, i32)]) -> Self {
+        Self(parts.iter().map(|&(part, id)| (part, id, cpu_seconds(&[id]))).collect())
+    }
+
+    pub fn spent(self) -> impl Iterator<Item = (&'static str, f64)> {
+        self.0.into_iter().map(|(part, id, then)| (part, cpu_seconds(&[id]) - then))
+    }
 }
 
 /// In MiB.
