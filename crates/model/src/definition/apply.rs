@@ -3,18 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Mistake, external_name,
+    draft::Draft,
+    external_name,
     fields::{Fields, Need},
-    mistake::{Findings, Scope},
+    findings::{Checker, Findings},
+    mistake::Mistake,
     references::{self, Targets},
     syntax::{DiffEntry, FieldsEntry, File, LifecycleEntry, Table, Text, capture, is_rule},
 };
 use crate::{DiffRule, FieldRules, GeneratedSecret, LifecycleRules, Region, Rules};
-
-pub struct Draft<'a> {
-    pub fields: Fields<'a>,
-    pub rules: Rules,
-}
 
 pub struct Resolver<'a> {
     pub files: &'a [File],
@@ -38,11 +35,11 @@ impl<'a> Resolver<'a> {
         );
         self.section(
             |file| &file.fields,
-            |entry, rules, scope| field_rules(entry, &mut rules.fields, scope),
+            |entry, rules, checker| field_rules(entry, &mut rules.fields, checker),
         );
         self.section(
             |file| &file.lifecycle,
-            |entry, rules, scope| lifecycle(entry, &mut rules.lifecycle, scope),
+            |entry, rules, checker| lifecycle(entry, &mut rules.lifecycle, checker),
         );
         self.section(|file| &file.external_names, external_name::apply);
         self.section(|file| &file.connection, connection);
@@ -51,7 +48,7 @@ impl<'a> Resolver<'a> {
         let targets = Targets::find(self.files, &self.drafts, &mut self.findings);
         self.section(
             |file| &file.references,
-            |entry, rules, scope| references::apply(entry, &targets, rules, scope),
+            |entry, rules, checker| references::apply(entry, &targets, rules, checker),
         );
 
         let names = self.drafts.values().flat_map(|draft| draft.fields.names()).collect();
@@ -67,7 +64,7 @@ impl<'a> Resolver<'a> {
     fn section<T: 'a>(
         &mut self,
         table: fn(&'a File) -> &'a Table<T>,
-        apply: impl Fn(&T, &mut Rules, &mut Scope<'_>),
+        apply: impl Fn(&T, &mut Rules, &mut Checker<'_>),
     ) {
         let mut entries: Vec<_> = self
             .files
@@ -88,7 +85,7 @@ impl<'a> Resolver<'a> {
                     apply(
                         entry,
                         &mut draft.rules,
-                        &mut self.findings.scope(file, &draft.fields, is_rule(key)),
+                        &mut self.findings.checker(file, &draft.fields, is_rule(key)),
                     );
                     matched = true;
                 }
@@ -100,75 +97,67 @@ impl<'a> Resolver<'a> {
     }
 }
 
-pub fn field_rules(entry: &FieldsEntry, rules: &mut FieldRules, scope: &mut Scope<'_>) {
-    rules.omitted.extend(scope.paths(&entry.omit, Need::Argument));
-    rules.secret.extend(scope.paths(&entry.secret, Need::Field));
-    rules.identifiers.extend(scope.paths(&entry.identifiers, Need::TopArgument));
-    rules.indexed.extend(scope.paths(&entry.indexed, Need::Objects));
-    rules.hidden.extend(scope.paths(&entry.hide, Need::Field));
-    rules.local_access.extend(scope.paths(&entry.local_access, Need::Argument));
-    for path in scope.paths(&entry.as_object, Need::Objects) {
+pub fn field_rules(entry: &FieldsEntry, rules: &mut FieldRules, checker: &mut Checker<'_>) {
+    rules.omitted.extend(checker.paths(&entry.omit, Need::Argument));
+    rules.secret.extend(checker.paths(&entry.secret, Need::Field));
+    rules.identifiers.extend(checker.paths(&entry.identifiers, Need::TopArgument));
+    rules.indexed.extend(checker.paths(&entry.indexed, Need::Objects));
+    rules.hidden.extend(checker.paths(&entry.hide, Need::Field));
+    rules.local_access.extend(checker.paths(&entry.local_access, Need::Argument));
+    for path in checker.paths(&entry.as_object, Need::Objects) {
         rules.as_list.remove(&path);
         rules.as_object.insert(path);
     }
-    for path in scope.paths(&entry.as_list, Need::Objects) {
+    for path in checker.paths(&entry.as_list, Need::Objects) {
         rules.as_object.remove(&path);
         rules.as_list.insert(path);
     }
     for (path, name) in &entry.rename.0 {
-        if check_field_name(name, &name.value, scope) {
-            let spots = scope.select(path, Need::Field);
-            rules.renamed.extend(spots.iter().map(|spot| (spot.path.clone(), name.value.clone())));
+        if checker.check_field_name(name, &name.value) {
+            let found = checker.select(path, Need::Field);
+            rules
+                .renamed
+                .extend(found.iter().map(|field| (field.path.clone(), name.value.clone())));
         }
     }
     if let Some(generate) = &entry.generate
-        && check_field_name(&generate.flag, &generate.flag.value, scope)
-        && let Some(argument) = scope.one(&generate.argument, Need::TopString)
+        && checker.check_field_name(&generate.flag, &generate.flag.value)
+        && let Some(argument) = checker.one(&generate.argument, Need::TopString)
     {
         rules.generated = Some(GeneratedSecret { flag: generate.flag.value.clone(), argument });
     }
 }
 
-pub fn check_field_name(at: &Text, name: &str, scope: &mut Scope<'_>) -> bool {
-    let valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric());
-    if !valid {
-        scope.report(
-            at,
-            format!("`{name}` must be a field name of letters and digits, such as `subnetIds`"),
-        );
-    }
-    valid
-}
-
-fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, scope: &mut Scope<'_>) {
+fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, checker: &mut Checker<'_>) {
     match &entry.region {
         Some(Some(region)) => {
             // A deprecated argument of that name means something else, and must not become required.
-            let is_rule = scope.is_rule;
-            let spots = scope.select(&region.argument, Need::TopString);
-            if let Some(spot) = spots.iter().find(|spot| !(is_rule && spot.deprecated)) {
+            let is_rule = checker.is_rule;
+            let found = checker.select(&region.argument, Need::TopString);
+            if let Some(field) = found.iter().find(|field| !(is_rule && field.deprecated)) {
                 let import_separator = region.import_separator.clone();
-                rules.region = Some(Region { argument: spot.path.clone(), import_separator });
+                rules.region = Some(Region { argument: field.path.clone(), import_separator });
             }
         }
         Some(None) => rules.region = None,
         None => {}
     }
     match &entry.tags {
-        Some(Some(tags)) => rules.tags = scope.one(tags, Need::TopStringMap).or(rules.tags.take()),
+        Some(Some(tags)) => {
+            rules.tags = checker.one(tags, Need::TopStringMap).or(rules.tags.take())
+        }
         Some(None) => rules.tags = None,
         None => {}
     }
     for (field, pattern) in entry.cloud_owned.iter().flat_map(|table| &table.0) {
         rules
             .cloud_owned
-            .extend(scope.one(field, Need::Field).map(|path| (path, pattern.value.clone())));
+            .extend(checker.one(field, Need::Field).map(|path| (path, pattern.value.clone())));
     }
-    rules.deletion_arguments.extend(scope.paths(&entry.deletion_arguments, Need::TopArgument));
+    rules.deletion_arguments.extend(checker.paths(&entry.deletion_arguments, Need::TopArgument));
 }
 
-fn connection(entry: &Table<Text>, rules: &mut Rules, scope: &mut Scope<'_>) {
+fn connection(entry: &Table<Text>, rules: &mut Rules, checker: &mut Checker<'_>) {
     for (key, source) in &entry.0 {
         let name = &key.value;
         if name.is_empty()
@@ -178,32 +167,32 @@ fn connection(entry: &Table<Text>, rules: &mut Rules, scope: &mut Scope<'_>) {
                 .chars()
                 .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         {
-            scope.report(
+            checker.report(
                 key,
                 format!("`{name}` must be a Secret key: letters, digits, `-`, `_` and `.`"),
             );
-        } else if let Some(template) = external_name::template(source, true, scope) {
+        } else if let Some(template) = external_name::template(source, true, checker) {
             rules.connection.insert(name.clone(), template);
         }
     }
 }
 
-fn diff(entry: &DiffEntry, rules: &mut Rules, scope: &mut Scope<'_>) {
+fn diff(entry: &DiffEntry, rules: &mut Rules, checker: &mut Checker<'_>) {
     let mut add = |paths: &[Text], rule: fn(String) -> DiffRule| {
-        rules.diff.extend(scope.paths(paths, Need::Argument).into_iter().map(rule));
+        rules.diff.extend(checker.paths(paths, Need::Argument).into_iter().map(rule));
     };
     add(&entry.ignore, |path| DiffRule::Ignore { path });
     add(&entry.equal_as_json, |path| DiffRule::EqualAsJson { path });
     add(&entry.equal_ignoring_case, |path| DiffRule::EqualIgnoringCase { path });
     for (set, key) in &entry.match_by.0 {
-        for spot in scope.select(set, Need::Objects) {
-            if !scope
-                .select_at(key, &format!("{}.{}", spot.path, key.value), Need::Field)
+        for field in checker.select(set, Need::Objects) {
+            if !checker
+                .select_at(key, &format!("{}.{}", field.path, key.value), Need::Field)
                 .is_empty()
             {
                 rules
                     .diff
-                    .push(DiffRule::MatchBy { path: spot.path.clone(), key: key.value.clone() });
+                    .push(DiffRule::MatchBy { path: field.path.clone(), key: key.value.clone() });
             }
         }
     }

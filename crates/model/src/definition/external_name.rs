@@ -2,7 +2,8 @@
 
 use super::{
     fields::{Fields, Need},
-    mistake::Scope,
+    findings::Checker,
+    mistake::suggestion,
     syntax::{ExternalNameEntry, Text},
 };
 use crate::{EXTERNAL_NAME, ExternalName, Rules, Template};
@@ -11,10 +12,10 @@ use crate::{EXTERNAL_NAME, ExternalName, Rules, Template};
 const FACTS: [&str; 4] =
     ["provider.account_id", "provider.partition", "provider.region", "provider.subscription_id"];
 
-pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, scope: &mut Scope<'_>) {
+pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, checker: &mut Checker<'_>) {
     let mut fits = true;
     let mut checked = |source: &Option<Text>| {
-        let template = template(source.as_ref()?, false, scope);
+        let template = template(source.as_ref()?, false, checker);
         fits &= template.is_some();
         template
     };
@@ -23,34 +24,34 @@ pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, scope: &mut Scope<'_>
         id: checked(&entry.id),
         import_id: checked(&entry.import_id),
         from_state: checked(&entry.from_state),
-        argument: entry.argument.as_ref().and_then(|name| scope.one(name, Need::String)),
+        argument: entry.argument.as_ref().and_then(|name| checker.one(name, Need::String)),
         whole_id_prefix: entry.whole_id_prefix.clone(),
         unverified: entry.unverified,
     };
     if let (None, Some(value)) = (&entry.argument, &entry.argument_value) {
-        scope.report(value, "`argumentValue` needs `argument`");
+        checker.report(value, "`argumentValue` needs `argument`");
     }
     if let (Some(argument), Some(id), Some(source)) = (&rule.argument, &rule.id, &entry.id)
         && !id.uses(EXTERNAL_NAME)
         && !id.uses(argument)
     {
-        scope.report(
+        checker.report(
             source,
             format!("`id` needs `{{{EXTERNAL_NAME}}}`, or every name would find the same object"),
         );
     }
     if fits && rule.argument.is_some() == entry.argument.is_some() {
         rules.external_name = rule;
-    } else if !scope.is_rule {
+    } else if !checker.is_rule {
         // Written for another release of the plugin. What is left of it may look in the wrong place.
         rules.external_name = ExternalName { unverified: true, ..rule };
     }
 }
 
 /// Parses a template whose placeholders all exist.
-pub fn template(source: &Text, allow_secrets: bool, scope: &mut Scope<'_>) -> Option<Template> {
+pub fn template(source: &Text, allow_secrets: bool, checker: &mut Checker<'_>) -> Option<Template> {
     let template: Template =
-        source.value.parse().map_err(|problem: String| scope.report(source, problem)).ok()?;
+        source.value.parse().map_err(|problem: String| checker.report(source, problem)).ok()?;
     let mut fits = true;
     for placeholder in template.placeholders() {
         // `id` stands for the Terraform ID even where the type has no such attribute.
@@ -58,19 +59,19 @@ pub fn template(source: &Text, allow_secrets: bool, scope: &mut Scope<'_>) -> Op
             continue;
         }
         if placeholder.starts_with("provider.") {
-            scope.report(
+            checker.report(
                 source,
                 format!(
                     "`{placeholder}` is not known{}",
-                    super::suggestion(placeholder, FACTS.into_iter())
+                    suggestion(placeholder, FACTS.into_iter())
                 ),
             );
             return None;
         }
         if placeholder.replace('_', "").eq_ignore_ascii_case(EXTERNAL_NAME)
-            && scope.fields.get(placeholder).is_none()
+            && checker.fields.get(placeholder).is_none()
         {
-            scope.report(
+            checker.report(
                 source,
                 format!("`{placeholder}` is not a placeholder; did you mean `{EXTERNAL_NAME}`?"),
             );
@@ -82,15 +83,15 @@ pub fn template(source: &Text, allow_secrets: bool, scope: &mut Scope<'_>) -> Op
         let is_position =
             |step: &str| step.parse::<usize>().is_ok() || allow_secrets && step == "#";
         let names: Vec<_> = path.split('.').filter(|step| !is_position(step)).collect();
-        let spots = scope.select_at(source, &names.join("."), Need::Field);
-        let leaks = !allow_secrets && spots.iter().any(|spot| spot.is_secret);
+        let found = checker.select_at(source, &names.join("."), Need::Field);
+        let leaks = !allow_secrets && found.iter().any(|field| field.is_secret);
         if leaks {
-            scope.report(
+            checker.report(
                 source,
                 format!("`{placeholder}` is secret, and IDs appear in annotations and messages"),
             );
         }
-        fits &= !spots.is_empty() && !leaks;
+        fits &= !found.is_empty() && !leaks;
     }
     fits.then_some(template)
 }
@@ -99,7 +100,7 @@ pub fn template(source: &Text, allow_secrets: bool, scope: &mut Scope<'_>) -> Op
 pub fn complete(rules: &mut Rules, fields: &Fields<'_>) {
     let Rules { external_name: rule, fields: field_rules, lifecycle, .. } = rules;
     let is_argument =
-        |name: &str| fields.get(name).is_some_and(|spot| Need::TopArgument.is_met(spot));
+        |name: &str| fields.get(name).is_some_and(|field| Need::TopArgument.is_met(field));
     if let Some(argument) = &rule.argument {
         // Terraform's `name_prefix` conflicts with `name`.
         field_rules

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use jetbridge_value::{Block, Nesting, Shape, Type};
 
-use super::suggestion;
+use super::mistake::suggestion;
 
 /// Every field of one type, at any depth.
 pub struct Fields<'a> {
     owner: &'a str,
-    by_name: HashMap<&'a str, Vec<Spot>>,
+    by_name: HashMap<&'a str, Vec<FieldInfo>>,
 }
 
-pub struct Spot {
+pub struct FieldInfo {
     pub path: String,
     pub holds: Holds,
     pub is_argument: bool,
@@ -46,20 +46,20 @@ pub enum Need {
 }
 
 impl Need {
-    pub fn is_met(self, spot: &Spot) -> bool {
-        let top = || spot.is_argument && !spot.path.contains('.');
+    pub fn is_met(self, field: &FieldInfo) -> bool {
+        let top = || field.is_argument && !field.path.contains('.');
         match self {
             Need::Field => true,
-            Need::Argument => spot.is_argument,
-            Need::Objects => spot.holds == Holds::Objects,
+            Need::Argument => field.is_argument,
+            Need::Objects => field.holds == Holds::Objects,
             Need::Referable => {
-                spot.is_argument
-                    && matches!(spot.holds, Holds::String | Holds::Number | Holds::Scalars)
+                field.is_argument
+                    && matches!(field.holds, Holds::String | Holds::Number | Holds::Scalars)
             }
             Need::TopArgument => top(),
-            Need::String => spot.is_argument && spot.holds == Holds::String,
-            Need::TopString => top() && spot.holds == Holds::String,
-            Need::TopStringMap => top() && spot.holds == Holds::StringMap,
+            Need::String => field.is_argument && field.holds == Holds::String,
+            Need::TopString => top() && field.holds == Holds::String,
+            Need::TopStringMap => top() && field.holds == Holds::StringMap,
         }
     }
 
@@ -85,17 +85,17 @@ impl<'a> Fields<'a> {
     }
 
     /// `a.b` is one field; `**.b` is every `b`, at any depth.
-    pub fn find(&self, path: &str) -> impl Iterator<Item = &Spot> {
+    pub fn find(&self, path: &str) -> impl Iterator<Item = &FieldInfo> {
         let named = self.by_name.get(path.rsplit('.').next().unwrap_or_default());
-        named.into_iter().flatten().filter(move |spot| match path.strip_prefix("**.") {
+        named.into_iter().flatten().filter(move |field| match path.strip_prefix("**.") {
             Some(end) => {
-                spot.path.strip_suffix(end).is_some_and(|s| s.is_empty() || s.ends_with('.'))
+                field.path.strip_suffix(end).is_some_and(|s| s.is_empty() || s.ends_with('.'))
             }
-            None => spot.path == path,
+            None => field.path == path,
         })
     }
 
-    pub fn get(&self, path: &str) -> Option<&Spot> {
+    pub fn get(&self, path: &str) -> Option<&FieldInfo> {
         self.find(path).next()
     }
 
@@ -108,13 +108,13 @@ impl<'a> Fields<'a> {
         if self.get(path).is_some() {
             return format!("`{path}` of {} is not {}", self.owner, need.noun());
         }
-        let paths = self.by_name.values().flatten().map(|spot| spot.path.as_str());
+        let paths = self.by_name.values().flatten().map(|field| field.path.as_str());
         format!("{} has no field `{path}`{}", self.owner, suggestion(path, paths))
     }
 
     fn add_block(&mut self, block: &'a Block, prefix: &str, settable: bool, secret: bool) {
         for (name, field) in &block.fields {
-            let mut spot = Spot {
+            let mut info = FieldInfo {
                 path: format!("{prefix}{name}"),
                 holds: Holds::Other,
                 is_argument: settable && field.is_argument(),
@@ -122,31 +122,35 @@ impl<'a> Fields<'a> {
                 deprecated: field.deprecated,
             };
             match &field.shape {
-                Shape::Typed(ty) => self.add_typed(name, ty, spot),
+                Shape::Typed(ty) => self.add_typed(name, ty, info),
                 Shape::Attributes(nested) | Shape::Blocks(nested) => {
                     self.add_block(
                         &nested.block,
-                        &format!("{}.", spot.path),
-                        spot.is_argument,
-                        spot.is_secret,
+                        &format!("{}.", info.path),
+                        info.is_argument,
+                        info.is_secret,
                     );
                     if matches!(nested.nesting, Nesting::List | Nesting::Set) {
-                        spot.holds = Holds::Objects;
+                        info.holds = Holds::Objects;
                     }
-                    self.by_name.entry(name).or_default().push(spot);
+                    self.by_name.entry(name).or_default().push(info);
                 }
             }
         }
     }
 
-    fn add_typed(&mut self, name: &'a str, ty: &'a Type, spot: Spot) {
+    fn add_typed(&mut self, name: &'a str, ty: &'a Type, info: FieldInfo) {
         let mut element = ty;
         while let Type::List(inner) | Type::Set(inner) | Type::Map(inner) = element {
             element = inner;
         }
         if let Type::Object(attributes) = element {
             for (name, ty) in attributes {
-                self.add_typed(name, ty, Spot { path: format!("{}.{name}", spot.path), ..spot });
+                self.add_typed(
+                    name,
+                    ty,
+                    FieldInfo { path: format!("{}.{name}", info.path), ..info },
+                );
             }
         }
         let holds = match ty {
@@ -160,6 +164,6 @@ impl<'a> Fields<'a> {
             },
             _ => Holds::Other,
         };
-        self.by_name.entry(name).or_default().push(Spot { holds, ..spot });
+        self.by_name.entry(name).or_default().push(FieldInfo { holds, ..info });
     }
 }

@@ -9,8 +9,10 @@
 //! the reference.
 
 mod apply;
+mod draft;
 mod external_name;
 mod fields;
+mod findings;
 mod mistake;
 mod naming;
 mod references;
@@ -21,9 +23,10 @@ use std::collections::BTreeMap;
 use jetbridge_value::PluginSchema;
 
 use self::{
-    apply::{Draft, Resolver},
+    apply::Resolver,
+    draft::Draft,
     fields::Fields,
-    mistake::Findings,
+    findings::Findings,
     syntax::{File, ProviderSection},
 };
 pub use self::{
@@ -127,8 +130,8 @@ impl Definition {
         let mut config_rules = FieldRules::default();
         if let Some((file, section)) = self.provider() {
             let fields = Fields::of("the provider block", &schema.provider);
-            let mut scope = findings.scope(file, &fields, false);
-            apply::field_rules(&section.config, &mut config_rules, &mut scope);
+            let mut checker = findings.checker(file, &fields, false);
+            apply::field_rules(&section.config, &mut config_rules, &mut checker);
         }
         Provider {
             namespaced_domain: given(|s| &s.namespaced_domain)

@@ -6,8 +6,8 @@ use jetbridge_value::PluginSchema;
 use sha2::{Digest, Sha256};
 
 use super::{
-    mistake::Findings,
-    syntax::{File, ProviderSection, Text, capture, is_rule},
+    findings::Findings,
+    syntax::{File, ProviderSection, Text, capture, is_label, is_rule},
 };
 use crate::Names;
 
@@ -33,13 +33,6 @@ pub fn common_prefix(schema: &PluginSchema) -> String {
 pub fn short_name(prefix: &str) -> String {
     let name = prefix.trim_end_matches('_').to_lowercase();
     if is_label(&name) { name } else { "terraform".to_owned() }
-}
-
-pub fn is_label(text: &str) -> bool {
-    text.len() <= 63
-        && text.starts_with(|c: char| c.is_ascii_lowercase())
-        && !text.ends_with('-')
-        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
 }
 
 fn is_kind(text: &str) -> bool {
@@ -72,7 +65,7 @@ fn plural_of(kind: &str) -> String {
 }
 
 /// The names that a definition asks for, before collisions are settled.
-struct Wish<'a> {
+struct WantedNames<'a> {
     type_name: &'a str,
     group: String,
     kind: String,
@@ -95,7 +88,7 @@ pub fn assign<'a>(
     let rest_of = |type_name: &'a str| type_name.strip_prefix(prefix).unwrap_or(type_name);
     let types = || schema.resources.keys().map(String::as_str);
 
-    let mut wishes: BTreeMap<&str, Wish<'_>> = BTreeMap::new();
+    let mut all_wanted: BTreeMap<&str, WantedNames<'_>> = BTreeMap::new();
     for type_name in types() {
         let rest = rest_of(type_name);
         let (group, words) = match rest.split_once('_').unwrap_or((rest, rest)) {
@@ -103,7 +96,10 @@ pub fn assign<'a>(
             _ => ("", rest),
         };
         let (group, kind) = (group.to_owned(), pascal_case(words, acronyms));
-        wishes.insert(type_name, Wish { type_name, group, kind, plural: None, exception: None });
+        all_wanted.insert(
+            type_name,
+            WantedNames { type_name, group, kind, plural: None, exception: None },
+        );
     }
     let mut claims: Vec<_> =
         files.iter().flat_map(|f| f.kinds.0.iter().map(move |e| (f, e))).collect();
@@ -123,16 +119,18 @@ pub fn assign<'a>(
         }
         let start = key.value.split('*').next().unwrap_or_default();
         let mut matched = false;
-        for (_, wish) in wishes.range_mut(start..).take_while(|(name, _)| name.starts_with(start)) {
-            let Some(words) = capture(&key.value, wish.type_name) else { continue };
-            if let Some((first, _)) = wish.exception {
+        for (_, wanted) in
+            all_wanted.range_mut(start..).take_while(|(name, _)| name.starts_with(start))
+        {
+            let Some(words) = capture(&key.value, wanted.type_name) else { continue };
+            if let Some((first, _)) = wanted.exception {
                 findings.add(
                     file.mistake(key, format!("{} already names `{}`", first.name, key.value)),
                 );
             }
-            wish.group = group.to_owned();
-            wish.kind = kind.replacen('*', &pascal_case(words, acronyms), 1);
-            wish.exception = (!is_rule(key)).then_some((file, value));
+            wanted.group = group.to_owned();
+            wanted.kind = kind.replacen('*', &pascal_case(words, acronyms), 1);
+            wanted.exception = (!is_rule(key)).then_some((file, value));
             matched = true;
         }
         if !matched {
@@ -141,8 +139,8 @@ pub fn assign<'a>(
     }
     for (file, (key, plural)) in files.iter().flat_map(|f| f.plurals.0.iter().map(move |e| (f, e)))
     {
-        match wishes.get_mut(key.value.as_str()) {
-            Some(wish) => wish.plural = Some((file, plural)),
+        match all_wanted.get_mut(key.value.as_str()) {
+            Some(wanted) => wanted.plural = Some((file, plural)),
             None if is_rule(key) => {
                 findings.add(file.mistake(key, "a plural belongs to one type; name it without `*`"))
             }
@@ -154,48 +152,52 @@ pub fn assign<'a>(
     for kind in CONFIG_KINDS {
         let _ = taken.claim("", kind, &plural_of(kind), "the ProviderConfig kinds");
     }
-    let mut wishes: Vec<_> = wishes.into_values().collect();
-    wishes.sort_by_key(|wish| {
-        (wish.exception.is_none(), wish.plural.is_none(), wish.type_name.len())
+    let mut all_wanted: Vec<_> = all_wanted.into_values().collect();
+    all_wanted.sort_by_key(|wanted| {
+        (wanted.exception.is_none(), wanted.plural.is_none(), wanted.type_name.len())
     });
-    let settle = |wish: Wish<'a>| {
+    let settle = |wanted: WantedNames<'a>| {
         let mut plural =
-            wish.plural.map_or_else(|| plural_of(&wish.kind), |(_, p)| p.value.clone());
-        let mut kind = wish.kind.clone();
-        if let Err(holder) = taken.claim(&wish.group, &kind, &plural, wish.type_name) {
-            if let Some((file, at)) = wish.exception.or(wish.plural) {
+            wanted.plural.map_or_else(|| plural_of(&wanted.kind), |(_, p)| p.value.clone());
+        let mut kind = wanted.kind.clone();
+        if let Err(holder) = taken.claim(&wanted.group, &kind, &plural, wanted.type_name) {
+            if let Some((file, at)) = wanted.exception.or(wanted.plural) {
                 findings.add(file.mistake(
                     at,
                     format!("`{}` collides with {holder}; choose another name", at.value),
                 ));
             }
-            let mut others = fallbacks(&wish, rest_of(wish.type_name), acronyms);
+            let mut others = fallbacks(&wanted, rest_of(wanted.type_name), acronyms);
             let mut free = |kind: &String| {
-                taken.claim(&wish.group, kind, &plural_of(kind), wish.type_name).is_ok()
+                taken.claim(&wanted.group, kind, &plural_of(kind), wanted.type_name).is_ok()
             };
             kind = others.find(&mut free).unwrap_or(kind);
             plural = plural_of(&kind);
         }
         let (cluster_version, namespaced_version) = (version.to_owned(), version.to_owned());
         (
-            wish.type_name,
-            Names { group: wish.group, kind, plural, cluster_version, namespaced_version },
+            wanted.type_name,
+            Names { group: wanted.group, kind, plural, cluster_version, namespaced_version },
         )
     };
-    wishes.into_iter().map(settle).collect()
+    all_wanted.into_iter().map(settle).collect()
 }
 
 /// Ever longer names, ending with ones that only this type can have.
-fn fallbacks(wish: &Wish<'_>, rest: &str, acronyms: &[String]) -> impl Iterator<Item = String> {
-    let whole = pascal_case(wish.type_name, acronyms);
-    let stem: String = wish
+fn fallbacks(
+    wanted: &WantedNames<'_>,
+    rest: &str,
+    acronyms: &[String],
+) -> impl Iterator<Item = String> {
+    let whole = pascal_case(wanted.type_name, acronyms);
+    let stem: String = wanted
         .kind
         .trim_start_matches(|c: char| c.is_ascii_digit())
         .chars()
         .take(MAX_KIND - 7)
         .collect();
     let stem = if is_kind(&stem) { stem } else { "Resource".to_owned() };
-    let digest = hex::encode(Sha256::digest(wish.type_name));
+    let digest = hex::encode(Sha256::digest(wanted.type_name));
     let hashed = (0..digest.len() - 6).map(move |at| format!("{stem}X{}", &digest[at..at + 6]));
     [pascal_case(rest, acronyms), whole].into_iter().chain(hashed)
 }

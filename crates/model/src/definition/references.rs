@@ -1,11 +1,11 @@
-//! Reference entries.
+//! Applies the `references` section.
 
 use std::collections::{BTreeMap, HashMap};
 
 use super::{
-    apply::{Draft, check_field_name},
+    draft::Draft,
     fields::{Holds, Need},
-    mistake::{Findings, Scope},
+    findings::{Checker, Findings},
     syntax::{File, ReferenceEntry, Table},
 };
 use crate::{FieldRules, Names, Reference, Rules, camel_case};
@@ -56,21 +56,21 @@ pub fn apply(
     entries: &Table<Option<ReferenceEntry>>,
     targets: &Targets<'_>,
     rules: &mut Rules,
-    scope: &mut Scope<'_>,
+    checker: &mut Checker<'_>,
 ) {
     let Rules { names, fields: rules, .. } = rules;
     for (path, entry) in &entries.0 {
-        for spot in scope.select(path, Need::Referable) {
+        for field in checker.select(path, Need::Referable) {
             // Whatever a rule said of this field no longer holds.
-            rules.references.remove(&spot.path);
+            rules.references.remove(&field.path);
             let Some(ReferenceEntry(target)) = entry else { continue };
             let Some((to, value)) = targets.0.get(target.to.as_str()) else { continue };
-            let is_own_name = to == names && !spot.path.contains('.');
-            if scope.is_rule && is_own_name {
+            let is_own_name = to == names && !field.path.contains('.');
+            if checker.is_rule && is_own_name {
                 continue;
             }
-            let name = spell(&spot.path, rules).pop().unwrap_or_default();
-            let suffix = if spot.holds == Holds::Scalars { "Refs" } else { "Ref" };
+            let name = spell(&field.path, rules).pop().unwrap_or_default();
+            let suffix = if field.holds == Holds::Scalars { "Refs" } else { "Ref" };
             let reference = Reference {
                 to: to.clone(),
                 value: value.clone(),
@@ -85,9 +85,9 @@ pub fn apply(
                 .ref_field
                 .iter()
                 .chain(&target.selector)
-                .all(|name| check_field_name(path, name, scope))
+                .all(|name| checker.check_field_name(path, name))
             {
-                rules.references.insert(spot.path.clone(), reference);
+                rules.references.insert(field.path.clone(), reference);
             }
         }
     }

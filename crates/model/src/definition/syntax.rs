@@ -8,7 +8,7 @@ use serde::{
 };
 use serde_saphyr::{Error, Spanned};
 
-use super::{Mistake, naming::is_label, suggestion};
+use super::mistake::{Mistake, suggestion};
 
 const FORMAT: u32 = 1;
 
@@ -306,4 +306,12 @@ pub fn capture<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
 
 pub fn is_rule(key: &Text) -> bool {
     key.value.contains('*')
+}
+
+/// Whether Kubernetes takes `text` as one part of a DNS name.
+pub fn is_label(text: &str) -> bool {
+    text.len() <= 63
+        && text.starts_with(|c: char| c.is_ascii_lowercase())
+        && !text.ends_with('-')
+        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
 }
