@@ -13,7 +13,10 @@ use jetbridge_model::{
     Bundle, ConfigFormat, Entry, Rules,
     definition::{Definition, Mistake, Resolved, suggestion},
 };
-use jetbridge_providers::{config_format, definition_files, definition_names};
+use jetbridge_providers::{
+    config_format, config_format_names, definition_files, definition_names, migrate_bundle,
+    parse_definition,
+};
 use jetbridge_value::PluginSchema;
 use jetbridge_xpkg::{Address, Platform};
 use rayon::prelude::*;
@@ -65,7 +68,8 @@ impl SourceFlags {
 
 pub fn read_bundle(path: &Path) -> Result<Bundle> {
     let read = || anyhow::Ok(Bundle::from_bytes(&std::fs::read(path)?)?);
-    read().with_context(|| format!("cannot use --bundle {}", path.display()))
+    let bundle = read().with_context(|| format!("cannot use --bundle {}", path.display()))?;
+    Ok(migrate_bundle(bundle)?)
 }
 
 /// A definition and the types to take. Read before the plugin starts, so that mistakes show at once.
@@ -84,9 +88,9 @@ impl Selection {
             built_in: built_in.is_some(),
             include: include.iter().map(glob).collect::<Result<_>>()?,
             definition: match (built_in, provider) {
-                (Some(files), _) => Definition::parse(files)?,
+                (Some(files), _) => parse_definition(files)?,
                 (None, Some(path)) => read_definition(path)?,
-                (None, None) => Definition::parse([])?,
+                (None, None) => parse_definition([])?,
             },
         })
     }
@@ -106,14 +110,16 @@ impl Selection {
         self.judge(&mistakes)?;
 
         let Some(format) = config_format(provider.config_format.as_deref()) else {
+            let names = config_format_names().collect::<Vec<_>>().join(" or ");
             let problem =
-                "this build has no such `configFormat`; use aws or azure, or leave it out";
-            bail!(self.definition.config_format_mistake(problem.into()).context(problem)?);
+                format!("this build has no such `configFormat`; use {names}, or leave it out");
+            bail!(self.definition.config_format_mistake(problem.clone()).context(problem)?);
         };
 
         let data_sources = format.data_sources().iter();
-        provider.data_sources =
-            data_sources.filter_map(|name| schema.data_sources.remove_entry(*name)).collect();
+        provider
+            .data_sources
+            .extend(data_sources.filter_map(|name| schema.data_sources.remove_entry(*name)));
 
         let included = self.included(rules)?;
         let resources = schema.resources.into_par_iter();
@@ -191,7 +197,7 @@ fn read_definition(given: &str) -> Result<Definition> {
         files.iter().any(|(_, text)| !text.trim().is_empty()),
         "{given} is empty; `jetbridge init` starts a definition"
     );
-    Ok(Definition::parse(files.iter().map(|(name, text)| (name.as_str(), text.as_str())))?)
+    Ok(parse_definition(files.iter().map(|(name, text)| (name.as_str(), text.as_str())))?)
 }
 
 /// Where a command that needs no running plugin gets the schema.

@@ -1,9 +1,10 @@
 //! A plugin's schema and the resolved definition, stored so that one kind loads without the rest.
 //!
-//! Format 1: the line `jetbridge-bundle 1`, one line of JSON for the index, then each kind's
-//! gzipped JSON in the order of the index.
+//! The line `jetbridge-bundle 2`, one line of JSON for the index, then each kind's gzipped JSON in
+//! the order of the index. Format 1 is laid out alike, and lacks the [`Conventions`].
 
 use std::{
+    collections::BTreeMap,
     io::{Read, Write},
     sync::{Arc, OnceLock},
 };
@@ -12,17 +13,21 @@ use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use jetbridge_value::ResourceSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Kind, Names, Provider, Rules};
+use crate::{ErrorPhrases, ImportRules, Kind, Names, Provider, Rules};
 
 const MAGIC: &str = "jetbridge-bundle ";
-const FORMAT: &str = "1";
+/// A release that reads only format 1 would ignore a declared account, so it has to refuse these.
+const FORMAT: &str = "2";
+const FORMAT_1: &str = "1";
 const MAX_KIND_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum BundleError {
     #[error("not a jetbridge bundle; `jetbridge generate` writes one")]
     NotABundle,
-    #[error("the bundle has format {0}, and this release reads format {FORMAT}; upgrade jetbridge")]
+    #[error(
+        "the bundle has format {0}, and this release reads up to format {FORMAT}; upgrade jetbridge"
+    )]
     NewerFormat(String),
     #[error("the bundle is damaged ({0}); generate it again")]
     Damaged(String),
@@ -35,6 +40,16 @@ fn damaged(error: impl ToString) -> BundleError {
 pub struct Bundle {
     pub provider: Provider,
     entries: Vec<Entry>,
+    /// Kinds are written as they were read, so a bundle keeps its format.
+    format: &'static str,
+}
+
+/// What the defaults say of every plugin and kind, and a bundle of format 1 does not store.
+pub struct Conventions {
+    pub errors: ErrorPhrases,
+    pub import: ImportRules,
+    pub tag_limits: Vec<usize>,
+    pub fact_fields: BTreeMap<String, String>,
 }
 
 /// One kind of a bundle, unpacked on first use.
@@ -43,6 +58,8 @@ pub struct Entry {
     pub type_name: String,
     pub names: Names,
     packed: Box<[u8]>,
+    /// Completes the rules of a kind that was packed in format 1.
+    conventions: Option<Arc<Conventions>>,
     loaded: OnceLock<Result<Arc<Kind>, BundleError>>,
 }
 
@@ -69,6 +86,7 @@ impl Entry {
             type_name: type_name.to_owned(),
             names: rules.names.clone(),
             packed,
+            conventions: None,
             loaded: OnceLock::new(),
         })
     }
@@ -85,14 +103,32 @@ impl Entry {
             .take(MAX_KIND_BYTES)
             .read_to_end(&mut json)
             .map_err(damaged)?;
-        let (schema, rules) = serde_json::from_slice(&json).map_err(damaged)?;
+        let (schema, mut rules): (_, Rules) = serde_json::from_slice(&json).map_err(damaged)?;
+        if let Some(conventions) = &self.conventions {
+            rules.lifecycle.tag_limits.clone_from(&conventions.tag_limits);
+            rules.lifecycle.fact_fields.clone_from(&conventions.fact_fields);
+        }
         Ok(Kind::new(&self.type_name, schema, rules))
     }
 }
 
 impl Bundle {
     pub fn new(provider: Provider, entries: Vec<Entry>) -> Self {
-        Self { provider, entries }
+        Self { provider, entries, format: FORMAT }
+    }
+
+    /// Completes a bundle of format 1, and leaves a later one as it is.
+    pub fn migrated(mut self, conventions: Conventions) -> Self {
+        if self.format == FORMAT_1 {
+            self.provider.errors = conventions.errors.clone();
+            self.provider.import = conventions.import.clone();
+            let conventions = Arc::new(conventions);
+            for entry in &mut self.entries {
+                entry.conventions = Some(conventions.clone());
+                entry.loaded.take();
+            }
+        }
+        self
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -105,7 +141,7 @@ impl Bundle {
 
     pub fn subset(&self, keep: impl Fn(&Entry) -> bool) -> Self {
         let entries = self.entries.iter().filter(|entry| keep(entry)).cloned();
-        Self::new(self.provider.clone(), entries.collect())
+        Self { provider: self.provider.clone(), entries: entries.collect(), format: self.format }
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>, BundleError> {
@@ -117,7 +153,8 @@ impl Bundle {
             provider: self.provider.clone(),
             kinds: kinds.collect(),
         });
-        let mut bytes = format!("{MAGIC}{FORMAT}\n{}\n", index.map_err(damaged)?).into_bytes();
+        let mut bytes =
+            format!("{MAGIC}{}\n{}\n", self.format, index.map_err(damaged)?).into_bytes();
         self.entries.iter().for_each(|entry| bytes.extend(&entry.packed));
         Ok(bytes)
     }
@@ -127,6 +164,7 @@ impl Bundle {
         bytes.starts_with(MAGIC.as_bytes())
     }
 
+    /// A bundle that is to be run also has to be [`migrated`](Self::migrated).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BundleError> {
         let mut parts = bytes
             .strip_prefix(MAGIC.as_bytes())
@@ -137,20 +175,22 @@ impl Bundle {
         else {
             return Err(damaged("it ends too early"));
         };
-        if format != FORMAT.as_bytes() {
+        let Some(format) = [FORMAT_1, FORMAT].into_iter().find(|known| known.as_bytes() == format)
+        else {
             return Err(BundleError::NewerFormat(
                 String::from_utf8_lossy(format).chars().take(10).collect(),
             ));
-        }
+        };
         let index: Index = serde_json::from_slice(index).map_err(damaged)?;
         let entry = |(type_name, names, length): (String, Names, usize)| {
             let packed =
                 rest.split_off(..length).ok_or_else(|| damaged("it ends too early"))?.into();
-            Ok(Entry { type_name, names, packed, loaded: OnceLock::new() })
+            Ok(Entry { type_name, names, packed, conventions: None, loaded: OnceLock::new() })
         };
         Ok(Self {
             entries: index.kinds.into_iter().map(entry).collect::<Result<_, _>>()?,
             provider: index.provider,
+            format,
         })
     }
 }

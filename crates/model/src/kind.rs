@@ -76,15 +76,17 @@ impl Kind {
 
     /// Looks up template placeholders in an object, the provider's facts and the external name.
     pub fn placeholders<'a>(
+        &'a self,
         object: &'a Value,
         facts: &'a Facts,
         external_name: Option<&'a str>,
     ) -> impl Fn(&str) -> Option<String> + 'a {
         move |placeholder| match placeholder.strip_prefix("provider.") {
-            Some("region") if object.get("region").as_str().is_some() => {
-                object.get("region").to_text()
+            Some(fact) => {
+                let field = self.rules.lifecycle.fact_fields.get(fact);
+                let own = field.and_then(|field| object.get(field).as_str());
+                own.map(str::to_owned).or_else(|| facts.get(fact).cloned())
             }
-            Some(fact) => facts.get(fact).cloned(),
             None if placeholder == EXTERNAL_NAME => external_name.map(str::to_owned),
             None => object.at(&Path::parse(placeholder)).to_text(),
         }
@@ -94,7 +96,7 @@ impl Kind {
     pub fn external_name_of(&self, state: &Value, facts: &Facts) -> Option<String> {
         let rule = &self.rules.external_name;
         let state = self.block().without_secrets(state);
-        let value_of = Self::placeholders(&state, facts, None);
+        let value_of = self.placeholders(&state, facts, None);
         if let Some(template) = &rule.from_state {
             return template.render(&value_of).ok();
         }

@@ -8,24 +8,32 @@
 mod bundle;
 pub mod definition;
 mod error;
+mod facts;
 mod hook;
+mod import_rules;
 mod kind;
 mod layout;
 pub mod manifest;
+mod phrases;
 mod provider;
 mod rules;
 mod secrets;
 mod template;
+mod text;
 
-pub use bundle::{Bundle, BundleError, Entry};
+pub use bundle::{Bundle, BundleError, Conventions, Entry};
 pub use error::FieldError;
+pub use facts::{ACCOUNT, DEFAULT_REGION, FactSource, Facts, Probe, REGION};
 pub use hook::{DiffHook, HookInput, Hooks};
+pub use import_rules::ImportRules;
 pub use kind::Kind;
 pub use layout::{Extra, Form, Object, Property, SecretForm, camel_case};
-pub use provider::{ACCOUNT, ConfigFormat, ConfigRequest, Facts, Probe, Provider, Scope, Settings};
+pub use phrases::ErrorPhrases;
+pub use provider::{ConfigFormat, ConfigRequest, Provider, Scope, Settings};
 pub use rules::{
     DiffRule, ExternalName, FieldRules, GeneratedSecret, LifecycleRules, Names, Reference, Region,
     Rules,
 };
 pub use secrets::{SecretName, SecretRef, Secrets};
 pub use template::{EXTERNAL_NAME, Template};
+pub use text::{NotText, decode_text};

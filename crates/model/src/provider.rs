@@ -6,7 +6,10 @@ use jetbridge_value::{Block, Capabilities, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::{FieldError, FieldRules, Names, Object, SecretRef, Secrets};
+use crate::{
+    ErrorPhrases, FactSource, Facts, FieldError, FieldRules, ImportRules, Names, Object, Probe,
+    SecretRef, Secrets, facts::text_at,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scope {
@@ -21,11 +24,11 @@ impl Scope {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Provider {
-    /// The short name, which is also a CRD category: `aws`.
+    /// The short name, which is also a CRD category: `acme`.
     pub name: String,
-    /// `aws.upbound.io`
+    /// For example `acme.example.org`.
     pub cluster_domain: String,
-    /// `aws.m.upbound.io`
+    /// For example `acme.m.example.org`.
     pub namespaced_domain: String,
     /// The name of a compiled-in [`ConfigFormat`]. Without one, the plugin's own schema is the format.
     pub config_format: Option<String>,
@@ -33,8 +36,12 @@ pub struct Provider {
     pub config_rules: FieldRules,
     pub provider_meta: Option<Block>,
     pub capabilities: Capabilities,
-    /// Only those that the [`ConfigFormat`] asks for.
+    /// Only those that supply facts.
     pub data_sources: BTreeMap<String, Block>,
+    /// The facts that the definition declares. Its account is also under [`ACCOUNT`](crate::ACCOUNT).
+    pub facts: BTreeMap<String, FactSource>,
+    pub errors: ErrorPhrases,
+    pub import: ImportRules,
 }
 
 impl Provider {
@@ -61,12 +68,6 @@ impl Provider {
     }
 }
 
-/// What is known of where a configured plugin works. ID templates read these as `{provider.NAME}`.
-pub type Facts = BTreeMap<String, String>;
-
-/// The fact that names the account, subscription or project.
-pub const ACCOUNT: &str = "account";
-
 pub struct ConfigRequest<'a> {
     pub provider: &'a Provider,
     pub spec: &'a Json,
@@ -90,22 +91,52 @@ pub struct Settings {
     pub environment: BTreeMap<String, String>,
     /// Values to keep out of every message.
     pub secrets: Vec<String>,
+    /// The facts that are known before the plugin starts.
     pub facts: Facts,
-    pub probe: Option<Probe>,
+    /// These supply the other facts.
+    pub probes: Vec<Probe>,
 }
 
-/// A data source without arguments that supplies further facts.
-#[derive(Debug, Clone)]
-pub struct Probe {
-    pub data_source: &'static str,
-    /// Each fact with the attribute that holds it.
-    pub facts: &'static [(&'static str, &'static str)],
+impl Settings {
+    /// Adds the facts that a definition declares. Each replaces the format's fact of the same name.
+    pub fn with_declared_facts(mut self, provider: &Provider) -> Self {
+        for (fact, source) in &provider.facts {
+            self.facts.remove(fact);
+            for probe in &mut self.probes {
+                probe.attributes.remove(fact);
+            }
+            match source {
+                FactSource::Argument(path) => {
+                    self.facts.extend(text_at(&self.config, path).map(|text| (fact.clone(), text)));
+                }
+                FactSource::DataSource { name, attribute } => self.probe(fact, name, attribute),
+            }
+        }
+        self.probes.retain(|probe| !probe.attributes.is_empty());
+        self
+    }
+
+    /// Takes `fact` from a data source, which is read once however many facts it supplies.
+    pub fn probe(&mut self, fact: &str, data_source: &str, attribute: &str) {
+        let entry = [(fact.to_owned(), attribute.to_owned())];
+        match self.probes.iter_mut().find(|probe| probe.data_source == data_source) {
+            Some(probe) => probe.attributes.extend(entry),
+            None => self
+                .probes
+                .push(Probe { data_source: data_source.to_owned(), attributes: entry.into() }),
+        }
+    }
 }
 
 /// One way to write a ProviderConfig's spec.
 pub trait ConfigFormat: Send + Sync {
     /// The OpenAPI schema of the spec. `None` has it generated from the plugin's schema.
     fn spec_schema(&self) -> Option<Json>;
+
+    /// The facts that its settings may hold, and that templates may use.
+    fn fact_names(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// The data sources that its probes may use.
     fn data_sources(&self) -> &'static [&'static str] {

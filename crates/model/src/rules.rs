@@ -25,7 +25,7 @@ pub struct Rules {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Names {
-    /// Goes before the provider's domain, as `ec2` does in `ec2.aws.upbound.io`. May be empty.
+    /// Goes before the provider's domain, as `net` does in `net.acme.example.org`. May be empty.
     pub group: String,
     pub kind: String,
     pub plural: String,
@@ -55,7 +55,7 @@ pub struct ExternalName {
     pub id: Option<Template>,
     /// The ID to import by, where it differs from the Terraform ID. May use `{id}`.
     pub import_id: Option<Template>,
-    /// An external name that starts with this is the whole ID, as `arn:` ones are.
+    /// An external name that starts with this is the whole ID.
     pub whole_id_prefix: Option<String>,
     /// Reads the external name from a state, where inverting the rules above would not find it.
     pub from_state: Option<Template>,
@@ -114,6 +114,10 @@ pub struct LifecycleRules {
     pub region: Option<Region>,
     /// The top-level string map that receives the `crossplane-*` tags.
     pub tags: Option<String>,
+    /// The numbers of tags that may be the most that an object takes.
+    pub tag_limits: Vec<usize>,
+    /// For a fact, the top-level field that stands in for it where an object sets that field.
+    pub fact_fields: BTreeMap<String, String>,
     /// Top-level arguments that only steer a delete, such as `force_destroy`.
     pub deletion_arguments: BTreeSet<String>,
     /// Fields with the text, or with `*` the prefix, by which all together mark an object as the cloud's own.

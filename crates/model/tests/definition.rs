@@ -3,10 +3,12 @@
 #![allow(clippy::unwrap_used)]
 
 use jetbridge_model::{
-    DiffRule, Kind, Rules,
+    DiffRule, FactSource, Kind, Rules, Settings,
     definition::{Definition, Resolved},
 };
-use jetbridge_value::{Block, Field, Nested, Nesting, PluginSchema, ResourceSchema, Shape, Type};
+use jetbridge_value::{
+    Block, Field, Nested, Nesting, PluginSchema, ResourceSchema, Shape, Type, Value,
+};
 
 fn block(names: &str) -> Block {
     let field = |name: &str| match name {
@@ -16,6 +18,7 @@ fn block(names: &str) -> Block {
             min_items: 0,
             max_items: 0,
         }),
+        "query" => Field { required: true, ..Field::optional(Shape::Typed(Type::String)) },
         "network_ids" => Field::optional(Shape::Typed(Type::List(Box::new(Type::String)))),
         _ => Field { sensitive: name == "token", ..Field::optional(Shape::Typed(Type::String)) },
     };
@@ -33,11 +36,17 @@ fn plugin(types: &[(&str, &str)]) -> PluginSchema {
 }
 
 fn acme() -> PluginSchema {
-    plugin(&[
+    let resources = plugin(&[
         ("acme_net_network", "id name name_prefix network_id"),
         ("acme_net_firewall", "id name zone network_id rule force_destroy"),
         ("acme_server", "id name token network_id network_ids"),
-    ])
+    ]);
+    let data_sources = [("acme_me", "login token"), ("acme_search", "query login")];
+    PluginSchema {
+        provider: block("host token rule"),
+        data_sources: data_sources.map(|(name, fields)| (name.to_owned(), block(fields))).into(),
+        ..resources
+    }
 }
 
 fn resolve(files: &[(&str, &str)]) -> Resolved {
@@ -171,6 +180,44 @@ fn an_id_rule_that_does_not_fit_the_plugin_is_not_trusted() {
 }
 
 #[test]
+fn a_fact_may_lie_in_a_block_and_serves_templates() {
+    let text = "
+facts:
+  port: {argument: rule.port}
+account: port
+connection:
+  acme_server: {url: '{name}:{provider.port}'}
+";
+    let Resolved { provider, rules, mistakes } = resolve(&[("a.yaml", text)]);
+    assert_eq!(mistakes, []);
+    assert!(rules["acme_server"].connection.contains_key("url"));
+    assert_eq!(provider.facts["account"], FactSource::Argument("rule.port".into()));
+    let config = Value::object([("rule", Value::set([Value::object([("port", "80".into())])]))]);
+    let settings = Settings { config, ..Settings::default() }.with_declared_facts(&provider);
+    assert_eq!([&settings.facts["port"], &settings.facts["account"]], ["80", "80"]);
+}
+
+#[test]
+fn phrases_and_id_forms_add_up_and_tag_limits_replace() {
+    let text = "
+errors: {throttling: [come back later], rejection: [HTTP 422]}
+import: {wholeIdPrefixes: ['urn:'], regionNames: ['[a-z]+[0-9]'], nameFields: [zone]}
+lifecycle:
+  acme_server: {tagLimits: [5]}
+  '*': {tagLimits: [20, 64]}
+";
+    let Resolved { provider, rules, mistakes } = resolve(&[("a.yaml", text)]);
+    assert_eq!(mistakes, []);
+    let (errors, import) = (provider.errors, provider.import);
+    assert!(errors.is_throttling("Come back later") && errors.is_throttling("Too many requests"));
+    assert!(errors.is_rejection("got HTTP 422") && !errors.is_rejection("got HTTP 500"));
+    assert!(import.is_whole_id("urn:a") && import.is_region("ams3") && !import.is_region("ams3x"));
+    assert_eq!(import.name_fields, ["name", "zone"]);
+    assert_eq!(rules["acme_server"].lifecycle.tag_limits, [5]);
+    assert_eq!(rules["acme_net_network"].lifecycle.tag_limits, [20, 64]);
+}
+
+#[test]
 fn a_mistake_names_file_and_line_and_the_near_match() {
     let cases = [
         ("\nreferencs: {}", "2: unknown key `referencs`; did you mean `references`?"),
@@ -226,12 +273,72 @@ fn a_mistake_names_file_and_line_and_the_near_match() {
         ("connection:\n  acme_server:\n    a/b: '{name}'", "3: `a/b` must be a Secret key"),
         ("provider:\n  name: acme\n  domain: acme", "3: `acme` must be a domain"),
         ("versions:\n  acme_server: {cluster: V1}", "2: `V1` must be lower-case"),
+        ("facts:\n  key: {argument: token}", "2: `token` of the provider block is secret"),
+        (
+            "provider: {name: acme, config: {secret: [host]}}\nfacts:\n  host: {argument: host}",
+            "3: `host` of the provider block is secret",
+        ),
+        (
+            "provider: {name: acme, config: {hide: [rule]}}\nfacts:\n  port: {argument: rule.port}",
+            "3: `rule.port` of the provider block is secret",
+        ),
+        (
+            "facts:\n  key: {dataSource: acme_me, attribute: token}",
+            "2: `token` of acme_me is secret",
+        ),
+        (
+            "facts:\n  host: {argument: hots}\naccount: host",
+            "2: the provider block has no field `hots`; did you mean `host`?",
+        ),
+        (
+            "facts:\n  rule: {argument: rule}",
+            "2: `rule` of the provider block is not a string or a number",
+        ),
+        (
+            "facts:\n  me: {dataSource: acme_m, attribute: login}",
+            "2: the plugin has no data source `acme_m`; did you mean `acme_me`?",
+        ),
+        (
+            "facts:\n  me: {dataSource: acme_search, attribute: login}",
+            "2: acme_search requires the argument `query`",
+        ),
+        ("facts:\n  me: {dataSource: acme_me}", "2: the fact `me` needs either `argument`, or"),
+        (
+            "facts:\n  me: {datasource: acme_me}",
+            "2: unknown key `datasource`; did you mean `dataSource`?",
+        ),
+        ("facts:\n  a.b: {argument: host}", "2: `a.b` must be a name"),
+        ("facts:\n  account: {argument: host}", "2: only the account may be called `account`"),
+        (
+            "facts:\n  host: {argument: host}\naccount: hots",
+            "3: `facts` has no `hots`; did you mean `host`?",
+        ),
+        (
+            "connection:\n  acme_server:\n    url: '{provider.host}'",
+            "3: `provider.host` is not known; declare it under `facts`",
+        ),
+        ("errors:\n  throtling: [slow]", "2: unknown key `throtling`; did you mean `throttling`?"),
+        ("errors:\n  rejection:\n    - ' '", "3: an empty item would match anything"),
+        ("lifecycle:\n  '*':\n    tagLimits: [0]", "3: `0` must be a number of tags"),
+        ("lifecycle:\n  acme_server:\n    factFields: {zone: name}", "3: `zone` is not known"),
+        (
+            "lifecycle:\n  acme_server:\n    factFields: {account_id: token}",
+            "3: `token` of acme_server is secret",
+        ),
+        ("import:\n  regionInId: ['/zones/']", "2: `/zones/` needs `{region}`"),
+        ("import:\n  regionNames: ['[a-z']", "2: `[a-z` must be a regular expression"),
+        (
+            "import:\n  locationFields: [zones]",
+            "2: no type of this plugin has a top-level field `zones`; did you mean `zone`?",
+        ),
         ("format: 2\nnewSection: {}", "1: this release reads format 1 only"),
         ("kinds:\n  - acme_server", "2: "),
     ];
     for (text, expected) in cases {
         let mistakes = match Definition::parse([("a.yaml", text)]) {
-            Ok(definition) => definition.resolve(&acme()).mistakes,
+            Ok(definition) => {
+                definition.with_supplied_facts(["account_id"]).resolve(&acme()).mistakes
+            }
             Err(mistake) => vec![mistake],
         };
         let found: Vec<_> = mistakes.iter().map(ToString::to_string).collect();
@@ -248,6 +355,7 @@ fn empty_files_and_sections_say_nothing() {
         ("a.yaml", ""),
         ("b.yaml", "# later\n"),
         ("c.yaml", "kinds:\nfields:\n  # none\n"),
+        ("d.yaml", "facts:\naccount:\nerrors:\nimport:\n"),
     ]);
     assert_eq!((resolved.mistakes, resolved.rules), (vec![], resolve(&[]).rules));
 }

@@ -2,6 +2,7 @@
 
 use jetbridge_model::{
     ACCOUNT, ConfigFormat, ConfigRequest, FieldError, Object, SecretRef, Secrets, Settings,
+    decode_text,
     manifest::{self, Reader},
 };
 use jetbridge_value::Value;
@@ -54,6 +55,10 @@ impl ConfigFormat for Config {
         Some(object(&["credentials"], properties))
     }
 
+    fn fact_names(&self) -> &'static [&'static str] {
+        &["subscription_id"]
+    }
+
     fn secret_refs(&self, request: &ConfigRequest<'_>) -> Result<Vec<SecretRef>, FieldError> {
         Ok(Source::at(request, "credentials").secret_ref()?.into_iter().collect())
     }
@@ -83,8 +88,7 @@ impl ConfigFormat for Config {
                 config.insert("use_oidc", true.into());
                 // The plugin would read the file only once. Read here, a renewed token gets a new process.
                 let path = spec["oidcTokenFilePath"].as_str().unwrap_or(DEFAULT_TOKEN_FILE);
-                let token = (request.file)(path).map_err(|cause| FieldError::new("spec.oidcTokenFilePath", format!("cannot read {path}: {cause}")))?;
-                config.insert("oidc_token", String::from_utf8_lossy(&token).trim().into());
+                config.insert("oidc_token", read_token(request, path)?.trim().into());
             }
             other => return Err(source.invalid(&format!("the source {other} is not supported; use Secret, OIDCTokenFile or a managed identity"))),
         }
@@ -117,6 +121,13 @@ impl ConfigFormat for Config {
     }
 }
 
+fn read_token(request: &ConfigRequest<'_>, path: &str) -> Result<String, FieldError> {
+    let invalid = |problem| FieldError::new("spec.oidcTokenFilePath", problem);
+    let bytes =
+        (request.file)(path).map_err(|cause| invalid(format!("cannot read {path}: {cause}")))?;
+    decode_text(&bytes).map_err(|problem| invalid(format!("{path} {problem}")))
+}
+
 /// `None` if `config` names no subscription.
 fn in_subscription(config: Value) -> Option<Settings> {
     let subscription = config.get("subscription_id").to_text()?;
@@ -130,7 +141,7 @@ fn in_subscription(config: Value) -> Option<Settings> {
         // That validation downloads the list of locations at every start.
         environment: [("ARM_PROVIDER_ENHANCED_VALIDATION".to_owned(), "false".to_owned())].into(),
         config,
-        probe: None,
+        probes: Vec::new(),
     })
 }
 

@@ -9,5 +9,5 @@ mod formats;
 mod generic;
 mod spec;
 
-pub use definitions::{definition_files, definition_names};
-pub use formats::{config_format, hooks};
+pub use definitions::{definition_files, definition_names, migrate_bundle, parse_definition};
+pub use formats::{config_format, config_format_names, hooks};

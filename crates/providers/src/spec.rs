@@ -1,6 +1,6 @@
 //! Parts that every ProviderConfig format has: credential sources, and the schemas that describe them.
 
-use jetbridge_model::{ConfigRequest, FieldError, SecretRef, Secrets};
+use jetbridge_model::{ConfigRequest, FieldError, SecretRef, Secrets, decode_text};
 use serde_json::{Value as Json, json};
 
 /// A `{source, secretRef, env, fs}` object at a dotted path under the spec.
@@ -53,7 +53,7 @@ impl<'a> Source<'a> {
             Some(reference) => secrets.bytes(&reference)?.to_vec(),
             None => self.require_trust().and_then(|()| self.local_bytes())?,
         };
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        decode_text(&bytes).map_err(|problem| self.invalid(&format!("what it names {problem}")))
     }
 
     fn local_bytes(&self) -> Result<Vec<u8>, FieldError> {

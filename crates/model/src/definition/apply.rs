@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{
     draft::Draft,
-    external_name,
-    fields::{Fields, Need},
+    external_name::{self, FactNames, Purpose, unknown_fact},
+    fields::Need,
     findings::{Checker, Findings},
     mistake::Mistake,
     references::{self, Targets},
@@ -16,11 +16,13 @@ use crate::{DiffRule, FieldRules, GeneratedSecret, LifecycleRules, Region, Rules
 pub struct Resolver<'a> {
     pub files: &'a [File],
     pub drafts: BTreeMap<&'a str, Draft<'a>>,
+    pub facts: &'a FactNames<'a>,
     pub findings: Findings,
 }
 
 impl<'a> Resolver<'a> {
     pub fn finish(mut self) -> (BTreeMap<String, Rules>, Vec<Mistake>) {
+        let facts = self.facts;
         self.section(
             |file| &file.versions,
             |entry, rules, _| {
@@ -39,10 +41,19 @@ impl<'a> Resolver<'a> {
         );
         self.section(
             |file| &file.lifecycle,
-            |entry, rules, checker| lifecycle(entry, &mut rules.lifecycle, checker),
+            |entry, rules, checker| {
+                lifecycle(entry, &mut rules.lifecycle, checker);
+                fact_fields(&entry.fact_fields, facts, rules, checker);
+            },
         );
-        self.section(|file| &file.external_names, external_name::apply);
-        self.section(|file| &file.connection, connection);
+        self.section(
+            |file| &file.external_names,
+            |entry, rules, checker| external_name::apply(entry, facts, rules, checker),
+        );
+        self.section(
+            |file| &file.connection,
+            |entry, rules, checker| connection(entry, facts, rules, checker),
+        );
         self.section(|file| &file.diff, diff);
         // Last, because a reference holds its target's final names.
         let targets = Targets::find(self.files, &self.drafts, &mut self.findings);
@@ -149,6 +160,16 @@ fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, checker: &mut C
         Some(None) => rules.tags = None,
         None => {}
     }
+    if let Some(limits) = &entry.tag_limits {
+        rules.tag_limits.clear();
+        for limit in limits {
+            match usize::try_from(limit.value) {
+                Ok(limit @ 1..) => rules.tag_limits.push(limit),
+                _ => checker
+                    .report(limit, format!("`{}` must be a number of tags, from 1", limit.value)),
+            }
+        }
+    }
     for (field, pattern) in entry.cloud_owned.iter().flat_map(|table| &table.0) {
         rules
             .cloud_owned
@@ -157,7 +178,37 @@ fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, checker: &mut C
     rules.deletion_arguments.extend(checker.paths(&entry.deletion_arguments, Need::TopArgument));
 }
 
-fn connection(entry: &Table<Text>, rules: &mut Rules, checker: &mut Checker<'_>) {
+fn fact_fields(
+    entries: &Table<Option<Text>>,
+    facts: &FactNames<'_>,
+    rules: &mut Rules,
+    checker: &mut Checker<'_>,
+) {
+    for (fact, path) in &entries.0 {
+        if !facts.contains(fact.value.as_str()) {
+            checker.report(fact, unknown_fact(&fact.value, facts.iter().copied()));
+            continue;
+        }
+        let Some(path) = path else {
+            rules.lifecycle.fact_fields.remove(&fact.value);
+            continue;
+        };
+        for field in checker.select(path, Need::TopStringField) {
+            if !field.is_secret_under(&rules.fields) {
+                rules.lifecycle.fact_fields.insert(fact.value.clone(), field.path.clone());
+            } else if !checker.file.is_defaults {
+                checker.report(path, checker.fields.explain_secret_fact(&field.path));
+            }
+        }
+    }
+}
+
+fn connection(
+    entry: &Table<Text>,
+    facts: &FactNames<'_>,
+    rules: &mut Rules,
+    checker: &mut Checker<'_>,
+) {
     for (key, source) in &entry.0 {
         let name = &key.value;
         if name.is_empty()
@@ -171,7 +222,9 @@ fn connection(entry: &Table<Text>, rules: &mut Rules, checker: &mut Checker<'_>)
                 key,
                 format!("`{name}` must be a Secret key: letters, digits, `-`, `_` and `.`"),
             );
-        } else if let Some(template) = external_name::template(source, true, checker) {
+        } else if let Some(template) =
+            external_name::template(source, Purpose::Connection, facts, checker)
+        {
             rules.connection.insert(name.clone(), template);
         }
     }

@@ -7,3 +7,11 @@ lifecycle:
       - force_destroy
       - skip_delete
       - skip_destroy
+
+errors:
+  throttling: [throttl, rate exceeded, rate limit, ratelimit, too many requests, toomanyrequests]
+
+import:
+  tagFields: [tags, labels]
+  nameFields: [name]
+  reviewFields: [environment]

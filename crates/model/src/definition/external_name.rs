@@ -1,5 +1,7 @@
 //! External-name entries, and the templates in them.
 
+use std::collections::BTreeSet;
+
 use super::{
     fields::{Fields, Need},
     findings::Checker,
@@ -8,14 +10,18 @@ use super::{
 };
 use crate::{EXTERNAL_NAME, ExternalName, Rules, Template};
 
-/// What the ProviderConfig formats supply.
-const FACTS: [&str; 4] =
-    ["provider.account_id", "provider.partition", "provider.region", "provider.subscription_id"];
+/// The names of the facts that templates may use.
+pub type FactNames<'a> = BTreeSet<&'a str>;
 
-pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, checker: &mut Checker<'_>) {
+pub fn apply(
+    entry: &ExternalNameEntry,
+    facts: &FactNames<'_>,
+    rules: &mut Rules,
+    checker: &mut Checker<'_>,
+) {
     let mut fits = true;
     let mut checked = |source: &Option<Text>| {
-        let template = template(source.as_ref()?, false, checker);
+        let template = template(source.as_ref()?, Purpose::Id, facts, checker);
         fits &= template.is_some();
         template
     };
@@ -48,24 +54,36 @@ pub fn apply(entry: &ExternalNameEntry, rules: &mut Rules, checker: &mut Checker
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// The text appears in annotations and messages.
+    Id,
+    /// The text goes into a Secret.
+    Connection,
+}
+
 /// Parses a template whose placeholders all exist.
-pub fn template(source: &Text, allow_secrets: bool, checker: &mut Checker<'_>) -> Option<Template> {
+pub fn template(
+    source: &Text,
+    purpose: Purpose,
+    facts: &FactNames<'_>,
+    checker: &mut Checker<'_>,
+) -> Option<Template> {
+    let allow_secrets = purpose == Purpose::Connection;
     let template: Template =
         source.value.parse().map_err(|problem: String| checker.report(source, problem)).ok()?;
     let mut fits = true;
     for placeholder in template.placeholders() {
         // `id` stands for the Terraform ID even where the type has no such attribute.
-        if [EXTERNAL_NAME, "id"].contains(&placeholder) || FACTS.contains(&placeholder) {
+        if [EXTERNAL_NAME, "id"].contains(&placeholder) {
             continue;
         }
-        if placeholder.starts_with("provider.") {
-            checker.report(
-                source,
-                format!(
-                    "`{placeholder}` is not known{}",
-                    suggestion(placeholder, FACTS.into_iter())
-                ),
-            );
+        if let Some(fact) = placeholder.strip_prefix("provider.") {
+            if facts.contains(fact) {
+                continue;
+            }
+            let known: Vec<_> = facts.iter().map(|fact| format!("provider.{fact}")).collect();
+            checker.report(source, unknown_fact(placeholder, known.iter().map(String::as_str)));
             return None;
         }
         if placeholder.replace('_', "").eq_ignore_ascii_case(EXTERNAL_NAME)
@@ -78,8 +96,10 @@ pub fn template(source: &Text, allow_secrets: bool, checker: &mut Checker<'_>) -
             return None;
         }
         // Only connection keys, which may hold secrets, may also decode and count.
-        let path =
-            placeholder.strip_prefix("base64:").filter(|_| allow_secrets).unwrap_or(placeholder);
+        let path = match placeholder.strip_prefix("base64:") {
+            Some(path) if allow_secrets => path,
+            _ => placeholder,
+        };
         let is_position =
             |step: &str| step.parse::<usize>().is_ok() || allow_secrets && step == "#";
         let names: Vec<_> = path.split('.').filter(|step| !is_position(step)).collect();
@@ -94,6 +114,12 @@ pub fn template(source: &Text, allow_secrets: bool, checker: &mut Checker<'_>) -
         fits &= !found.is_empty() && !leaks;
     }
     fits.then_some(template)
+}
+
+pub fn unknown_fact<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let near = suggestion(name, known);
+    let help = if near.is_empty() { "; declare it under `facts`" } else { &near };
+    format!("`{name}` is not known{help}")
 }
 
 /// Adds what follows from the external name and the region.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use jetbridge_value::{Block, Nesting, Shape, Type};
 
 use super::mistake::suggestion;
+use crate::FieldRules;
 
 /// Every field of one type, at any depth.
 pub struct Fields<'a> {
@@ -18,6 +19,18 @@ pub struct FieldInfo {
     pub is_argument: bool,
     pub is_secret: bool,
     pub deprecated: bool,
+}
+
+impl FieldInfo {
+    /// Whether the schema or `rules` make a secret of it, or of a block around it.
+    pub fn is_secret_under(&self, rules: &FieldRules) -> bool {
+        let covers = |path: &String| {
+            self.path
+                .strip_prefix(path)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        self.is_secret || rules.secret.iter().chain(&rules.hidden).any(covers)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +56,8 @@ pub enum Need {
     String,
     TopString,
     TopStringMap,
+    Scalar,
+    TopStringField,
 }
 
 impl Need {
@@ -60,6 +75,8 @@ impl Need {
             Need::String => field.is_argument && field.holds == Holds::String,
             Need::TopString => top() && field.holds == Holds::String,
             Need::TopStringMap => top() && field.holds == Holds::StringMap,
+            Need::Scalar => matches!(field.holds, Holds::String | Holds::Number),
+            Need::TopStringField => !field.path.contains('.') && field.holds == Holds::String,
         }
     }
 
@@ -73,6 +90,8 @@ impl Need {
             Need::String => "a string argument",
             Need::TopString => "a top-level string argument",
             Need::TopStringMap => "a top-level argument that holds a map of strings",
+            Need::Scalar => "a string or a number",
+            Need::TopStringField => "a top-level string",
         }
     }
 }
@@ -110,6 +129,13 @@ impl<'a> Fields<'a> {
         }
         let paths = self.by_name.values().flatten().map(|field| field.path.as_str());
         format!("{} has no field `{path}`{}", self.owner, suggestion(path, paths))
+    }
+
+    pub fn explain_secret_fact(&self, path: &str) -> String {
+        format!(
+            "`{path}` of {} is secret, and facts appear in IDs and messages; choose another field",
+            self.owner
+        )
     }
 
     fn add_block(&mut self, block: &'a Block, prefix: &str, settable: bool, secret: bool) {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use serde_saphyr::Spanned;
+
 use super::{
     fields::{FieldInfo, Fields, Need},
     mistake::{Mistake, suggestion},
@@ -66,7 +68,7 @@ impl Findings {
 }
 
 impl<'a> Checker<'a> {
-    pub fn report(&mut self, at: &Text, problem: impl Into<String>) {
+    pub fn report<T>(&mut self, at: &Spanned<T>, problem: impl Into<String>) {
         self.findings.add(self.file.mistake(at, problem));
     }
 

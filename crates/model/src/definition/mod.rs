@@ -4,13 +4,15 @@
 //! files ──parse──▶ Definition ──resolve, with a plugin's schema──▶ Provider + one Rules a type
 //! ```
 //!
-//! Every section maps a type to a setting. A key with `*` is a rule, which applies wherever it
+//! Most sections map a type to a setting. A key with `*` is a rule, which applies wherever it
 //! fits. A key without is an exception, which comes later and has to fit. docs/definitions.md is
 //! the reference.
 
 mod apply;
+mod conventions;
 mod draft;
 mod external_name;
+mod facts;
 mod fields;
 mod findings;
 mod mistake;
@@ -18,7 +20,7 @@ mod naming;
 mod references;
 mod syntax;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jetbridge_value::PluginSchema;
 
@@ -33,17 +35,19 @@ pub use self::{
     mistake::{Mistake, suggestion},
     naming::common_prefix,
 };
-use crate::{FieldRules, Hooks, Provider, Rules};
+use crate::{Conventions, FactSource, FieldRules, Hooks, Provider, Rules};
 
 #[derive(Debug)]
 pub struct Definition {
     /// The defaults, then files without a group, then the rest.
     files: Vec<File>,
+    /// The facts that ProviderConfig formats supply, which need no declaration.
+    supplied_facts: Vec<String>,
 }
 
 #[derive(Debug)]
 pub struct Resolved {
-    /// Without data sources, which are the business of its configuration format.
+    /// Lacks the data sources that only its ProviderConfig format asks for.
     pub provider: Provider,
     pub rules: BTreeMap<String, Rules>,
     /// The entries that do not fit this plugin, and were left out.
@@ -63,9 +67,43 @@ impl Definition {
             let problem = format!("{} already has a `provider` section; keep one", first.name);
             return Err(file.mistake(&section.name, problem));
         }
-        let defaults = File::parse("the defaults", include_str!("defaults.yaml"))?;
-        files.insert(0, File { is_defaults: true, ..defaults });
-        Ok(Self { files })
+        Self { files, supplied_facts: Vec::new() }
+            .with_defaults("the defaults", include_str!("defaults.yaml"))
+    }
+
+    /// Adds a file that applies after the earlier defaults, and like them need not fit the plugin.
+    pub fn with_defaults(mut self, name: &str, text: &str) -> Result<Self, Mistake> {
+        let at = self.files.partition_point(|file| file.is_defaults);
+        self.files.insert(at, File { is_defaults: true, ..File::parse(name, text)? });
+        Ok(self)
+    }
+
+    /// Lets templates use facts that a ProviderConfig format supplies.
+    pub fn with_supplied_facts<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        self.supplied_facts.extend(names.into_iter().map(str::to_owned));
+        self
+    }
+
+    /// What its defaults say of every plugin and kind, for a bundle that does not store that.
+    pub fn conventions(&self) -> Conventions {
+        let defaults = &self.files[..self.files.partition_point(|file| file.is_defaults)];
+        let entries = defaults.iter().flat_map(|file| &file.lifecycle.0);
+        let general = entries.filter(|(key, _)| key.value == "*").map(|(_, entry)| entry);
+        let limits = general.clone().filter_map(|entry| entry.tag_limits.as_ref()).next_back();
+        let fact_fields = general
+            .flat_map(|entry| &entry.fact_fields.0)
+            .filter_map(|(fact, field)| Some((fact.value.clone(), field.as_ref()?.value.clone())));
+        let findings = &mut Findings::default();
+        Conventions {
+            errors: conventions::errors(defaults, findings),
+            import: conventions::import(defaults, &BTreeSet::new(), findings),
+            tag_limits: limits
+                .into_iter()
+                .flatten()
+                .filter_map(|limit| limit.value.try_into().ok())
+                .collect(),
+            fact_fields: fact_fields.collect(),
+        }
     }
 
     /// What the names of the plugin's types start with, if the definition says so.
@@ -111,7 +149,9 @@ impl Definition {
             let rules = Rules { names, ..Rules::default() };
             (type_name.as_str(), Draft { fields: Fields::of(type_name, &resource.block), rules })
         });
-        let resolver = Resolver { files: &self.files, drafts: drafts.collect(), findings };
+        let declared = facts::declared(&self.files).map(|(_, name)| &name.value);
+        let facts = &declared.chain(&self.supplied_facts).map(String::as_str).collect();
+        let resolver = Resolver { files: &self.files, drafts: drafts.collect(), facts, findings };
         let (rules, mistakes) = resolver.finish();
         Resolved { provider, rules, mistakes }
     }
@@ -133,6 +173,15 @@ impl Definition {
             let mut checker = findings.checker(file, &fields, false);
             apply::field_rules(&section.config, &mut config_rules, &mut checker);
         }
+        let facts = facts::resolve(&self.files, schema, &config_rules, findings);
+        let data_sources = facts.values().filter_map(|source| match source {
+            FactSource::DataSource { name, .. } => {
+                Some((name.clone(), schema.data_sources.get(name)?.clone()))
+            }
+            FactSource::Argument(_) => None,
+        });
+        let top_fields =
+            schema.resources.values().flat_map(|resource| resource.block.fields.keys());
         Provider {
             namespaced_domain: given(|s| &s.namespaced_domain)
                 .unwrap_or_else(|| cluster_domain.replacen('.', ".m.", 1)),
@@ -143,7 +192,14 @@ impl Definition {
             config_rules,
             provider_meta: schema.provider_meta.clone(),
             capabilities: schema.capabilities,
-            ..Provider::default()
+            data_sources: data_sources.collect(),
+            facts,
+            errors: conventions::errors(&self.files, findings),
+            import: conventions::import(
+                &self.files,
+                &top_fields.map(String::as_str).collect(),
+                findings,
+            ),
         }
     }
 }

@@ -28,6 +28,12 @@ pub struct File {
     pub is_defaults: bool,
     pub format: Option<Spanned<u32>>,
     pub provider: Option<ProviderSection>,
+    pub facts: Table<FactEntry>,
+    pub account: Option<Text>,
+    #[serde(deserialize_with = "or_empty")]
+    pub errors: ErrorsSection,
+    #[serde(deserialize_with = "or_empty")]
+    pub import: ImportSection,
     pub group: Option<Text>,
     pub kinds: Table<Text>,
     pub plurals: Table<Text>,
@@ -56,6 +62,35 @@ pub struct ProviderSection {
     pub acronyms: Vec<String>,
     #[serde(default)]
     pub config: FieldsEntry,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(expecting = "a mapping with `argument`, or with `dataSource` and `attribute`")]
+pub struct FactEntry {
+    pub argument: Option<Text>,
+    pub data_source: Option<Text>,
+    pub attribute: Option<Text>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ErrorsSection {
+    pub throttling: Vec<Text>,
+    pub rejection: Vec<Text>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct ImportSection {
+    pub whole_id_prefixes: Vec<Text>,
+    pub region_in_id: Vec<Text>,
+    pub region_names: Vec<Text>,
+    pub unique_fields: Vec<Text>,
+    pub location_fields: Vec<Text>,
+    pub tag_fields: Vec<Text>,
+    pub name_fields: Vec<Text>,
+    pub review_fields: Vec<Text>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -121,6 +156,8 @@ pub struct LifecycleEntry {
     pub region: Option<Option<RegionEntry>>,
     #[serde(deserialize_with = "present")]
     pub tags: Option<Option<Text>>,
+    pub tag_limits: Option<Vec<Spanned<i64>>>,
+    pub fact_fields: Table<Option<Text>>,
     pub deletion_arguments: Vec<Text>,
     pub cloud_owned: Option<Table<Text>>,
 }
@@ -234,6 +271,13 @@ fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Op
     T::deserialize(from).map(Some)
 }
 
+/// Reads a section whose keys are all commented out as an empty one.
+fn or_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(from).map(Option::unwrap_or_default)
+}
+
 impl<T> Default for Table<T> {
     fn default() -> Self {
         Self(Vec::new())
@@ -251,7 +295,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
                 f.write_str("a mapping")
             }
 
-            /// A section whose entries are all commented out.
+            /// The section's entries may all be commented out.
             fn visit_none<E>(self) -> Result<Table<T>, E> {
                 Ok(Table::default())
             }

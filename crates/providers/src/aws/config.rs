@@ -1,7 +1,8 @@
 //! upjet's AWS ProviderConfig as settings for the plugin.
 
 use jetbridge_model::{
-    ACCOUNT, ConfigFormat, ConfigRequest, FieldError, Probe, SecretRef, Secrets, Settings,
+    ACCOUNT, ConfigFormat, ConfigRequest, DEFAULT_REGION, FieldError, REGION, SecretRef, Secrets,
+    Settings,
 };
 use jetbridge_value::Value;
 use serde_json::Value as Json;
@@ -26,6 +27,10 @@ pub struct Config;
 impl ConfigFormat for Config {
     fn spec_schema(&self) -> Option<Json> {
         Some(schema::spec())
+    }
+
+    fn fact_names(&self) -> &'static [&'static str] {
+        &["account_id", "partition", REGION]
     }
 
     fn data_sources(&self) -> &'static [&'static str] {
@@ -73,16 +78,14 @@ impl ConfigFormat for Config {
         settings.config.insert("region", region.into());
         settings
             .facts
-            .extend([("partition".into(), partition.into()), ("region".into(), region.into())]);
+            .extend([("partition".into(), partition.into()), (REGION.into(), region.into())]);
         override_endpoints(request, region, &mut settings)?;
 
         if request.spec["skip_credentials_validation"] == true {
             settings.facts.insert("account_id".into(), "000000000000".into());
         } else {
-            settings.probe = Some(Probe {
-                data_source: CALLER,
-                facts: &[(ACCOUNT, "account_id"), ("account_id", "account_id")],
-            });
+            settings.probe(ACCOUNT, CALLER, "account_id");
+            settings.probe("account_id", CALLER, "account_id");
         }
         Ok(settings)
     }
@@ -94,7 +97,7 @@ impl ConfigFormat for Config {
         let request =
             ConfigRequest { spec: &spec, region: request.region.or(own.as_deref()), ..*request };
         let mut settings = self.settings(&request, &Secrets::default())?;
-        settings.facts.extend(own.clone().map(|region| ("default_region".to_owned(), region)));
+        settings.facts.extend(own.clone().map(|region| (DEFAULT_REGION.to_owned(), region)));
         Ok(settings)
     }
 }

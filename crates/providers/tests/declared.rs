@@ -1,0 +1,150 @@
+//! What every definition inherits, and how declared facts reach the settings of each format.
+
+#![allow(clippy::unwrap_used)]
+
+use jetbridge_model::{
+    ACCOUNT, ConfigRequest, Facts, Kind, Provider, Secrets, Settings, definition::Resolved,
+};
+use jetbridge_providers::{config_format, parse_definition};
+use jetbridge_value::{Block, PluginSchema, ResourceSchema, Value};
+use serde_json::{Value as Json, json};
+
+fn plugin() -> PluginSchema {
+    let text = json!({"shape": {"typed": "string"}, "optional": true});
+    let number = json!({"shape": {"typed": "number"}, "optional": true});
+    let tags = json!({"shape": {"typed": ["map", "string"]}, "optional": true});
+    let block =
+        |fields: Json| -> Block { serde_json::from_value(json!({"fields": fields})).unwrap() };
+    let thing = block(json!({"id": text, "name": text, "region": text, "tags": tags}));
+    PluginSchema {
+        provider: block(json!({"host": text, "port": number})),
+        resources: [("x_thing".into(), ResourceSchema { block: thing, ..Default::default() })]
+            .into(),
+        data_sources: [("x_me".into(), block(json!({"id": text, "team": text})))].into(),
+        ..PluginSchema::default()
+    }
+}
+
+fn resolve(text: &str) -> Resolved {
+    let resolved = parse_definition([("a.yaml", text)]).unwrap().resolve(&plugin());
+    assert_eq!(resolved.mistakes, []);
+    resolved
+}
+
+fn settings(provider: &Provider, spec: &Json, file: &[u8]) -> Result<Settings, String> {
+    let request = ConfigRequest {
+        provider,
+        spec,
+        namespace: None,
+        region: None,
+        trusted: true,
+        variable: &|_| None,
+        file: &|_| Ok(file.to_vec()),
+    };
+    let format = config_format(provider.config_format.as_deref()).unwrap();
+    format.settings(&request, &Secrets::default()).map_err(|error| error.to_string())
+}
+
+fn facts<const N: usize>(pairs: [(&str, &str); N]) -> Facts {
+    pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
+}
+
+#[test]
+fn the_large_clouds_are_understood_with_no_definition() {
+    let Resolved { provider: Provider { errors, import, .. }, rules, .. } = resolve("");
+    for message in [
+        "api error Throttling: slow",
+        "Rate exceeded",
+        "API rate limit reached",
+        "RateLimitError",
+        "api error RequestLimitExceeded",
+        "api error SlowDown",
+        "429 Too Many Requests",
+        "TooManyRequestsException",
+        "https response error StatusCode: 429, RequestID: 1",
+    ] {
+        assert!(errors.is_throttling(message), "{message}");
+    }
+    assert!(!errors.is_throttling("creating WebACL (ratelimit): StatusCode: 400"));
+    assert!(errors.is_rejection("https response error StatusCode: 403, RequestID: 1"));
+    assert!(!errors.is_rejection("https response error StatusCode: 503, RequestID: 1"));
+    assert_eq!(rules["x_thing"].lifecycle.tag_limits, [10, 50]);
+
+    let arn = "arn:aws:sns:eu-west-1:1:topic";
+    assert!(import.is_whole_id(arn) && import.is_whole_id("/subscriptions/1/resourceGroups/a"));
+    assert!(!import.is_whole_id("vpc-1"));
+    assert!(import.names_region(arn, "eu-west-1") && !import.names_region(arn, "eu-west"));
+    assert!(["us-east-1", "us-gov-west-1", "eusc-de-east-1"].iter().all(|it| import.is_region(it)));
+    assert!(!["example.org", "team-1", "us-east-1.example"].iter().any(|it| import.is_region(it)));
+}
+
+#[test]
+fn a_formats_facts_need_no_declaration_and_an_objects_region_comes_first() {
+    let id = "{provider.partition}:{provider.region}:{provider.account_id}";
+    let text = format!(
+        "provider: {{name: x, configFormat: aws}}\nexternalNames:\n  x_thing: {{id: '{id}'}}"
+    );
+    let rules = resolve(&text).rules.remove("x_thing").unwrap();
+    let kind = Kind::new("x_thing", plugin().resources["x_thing"].clone(), rules);
+    let facts = facts([("partition", "p"), ("region", "home"), ("account_id", "1")]);
+    let template = kind.rules.external_name.id.as_ref().unwrap();
+    let id_of = |object| template.render(&kind.placeholders(&object, &facts, None)).unwrap();
+    assert_eq!(id_of(Value::Null), "p:home:1");
+    assert_eq!(id_of(Value::object([("region", "away".into())])), "p:away:1");
+}
+
+#[test]
+fn declared_facts_come_from_arguments_and_from_one_read_of_a_data_source() {
+    let Resolved { provider, .. } = resolve(
+        "
+facts:
+  host: {argument: host}
+  port: {argument: port}
+  team: {dataSource: x_me, attribute: team}
+  user: {dataSource: x_me, attribute: id}
+account: host
+",
+    );
+    let of =
+        |configuration| settings(&provider, &json!({"configuration": configuration}), b"").unwrap();
+    let full = of(json!({"host": "db", "port": 5432}));
+    assert_eq!(full.facts, facts([(ACCOUNT, "db"), ("host", "db"), ("port", "5432")]));
+    assert_eq!(of(json!({"host": ""})).facts, facts([]));
+
+    let [probe] = &full.probes[..] else { unreachable!("{:?}", full.probes) };
+    assert!(provider.data_sources.contains_key(&probe.data_source));
+    let answer = Value::object([("id", "ada".into()), ("team", "ops".into())]);
+    assert_eq!(probe.facts_in(&answer), facts([("team", "ops"), ("user", "ada")]));
+}
+
+#[test]
+fn a_declared_account_replaces_that_of_the_format() {
+    let probed = |more: &str| {
+        let text = format!("provider: {{name: x, configFormat: aws}}\n{more}");
+        let spec = json!({"credentials": {"source": "None"}});
+        let probes = settings(&resolve(&text).provider, &spec, b"").unwrap().probes;
+        let holders = probes.into_iter().filter(|probe| probe.attributes.contains_key(ACCOUNT));
+        holders.map(|probe| probe.data_source).collect::<Vec<_>>()
+    };
+    assert_eq!(probed(""), ["aws_caller_identity"]);
+    assert_eq!(
+        probed("facts: {team: {dataSource: x_me, attribute: team}}\naccount: team"),
+        ["x_me"]
+    );
+}
+
+#[test]
+fn credentials_are_decoded_whole_or_refused() {
+    let provider = resolve("").provider;
+    let spec = json!({"credentials": {"source": "Filesystem", "fs": {"path": "key.json"}}});
+    let utf16: Vec<u8> =
+        "\u{feff}{\"host\": \"Zürich\"}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(
+        settings(&provider, &spec, &utf16).unwrap().config.get("host").as_str(),
+        Some("Zürich")
+    );
+    assert_eq!(
+        settings(&provider, &spec, b"{\"host\": \"Z\xfcrich\"}").err().unwrap(),
+        "spec.credentials: what it names is not UTF-8 or UTF-16 text; save it as UTF-8"
+    );
+}
