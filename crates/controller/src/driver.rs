@@ -33,7 +33,6 @@ use crate::{
     secrets,
     session::{Session, call_name},
     store::Slot,
-    throttling::is_throttled,
     watch,
 };
 
@@ -256,17 +255,23 @@ impl<'a> Driver<'a> {
         }
     }
 
+    fn is_throttling(&self, message: &str) -> bool {
+        self.context.catalog.provider().errors.is_throttling(message)
+    }
+
     fn note_fault(&mut self, fault: &Fault) {
         match fault {
             Fault::Refused(errors) => self.note_errors(errors),
-            Fault::Failed(message) if is_throttled(message) => self.pressure = Pressure::Throttled,
+            Fault::Failed(message) if self.is_throttling(message) => {
+                self.pressure = Pressure::Throttled
+            }
             _ => {}
         }
     }
 
     fn note_errors(&mut self, errors: &[Diagnostic]) {
         // An error about one field is a mistake in the spec, even if the field is a rate limit.
-        if errors.iter().any(|error| error.path.is_empty() && is_throttled(&error.message)) {
+        if errors.iter().any(|error| error.path.is_empty() && self.is_throttling(&error.message)) {
             self.pressure = Pressure::Throttled;
         } else if self.pressure == Pressure::Unknown {
             self.pressure = Pressure::Answered;

@@ -34,7 +34,6 @@ mod session;
 mod shards;
 mod store;
 mod tenure;
-mod throttling;
 mod watch;
 mod worker;
 

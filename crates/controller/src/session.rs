@@ -60,7 +60,8 @@ impl Sessions {
         let plugin =
             self.pool.lease(pool_key, self.start(provider, &settings)).await.map_err(failed)?;
         let facts = settings.facts.into_iter().chain(plugin.learned().clone()).collect();
-        Ok(Session { plugin, site: Site { facts, secrets: settings.secrets }, process: pool_key })
+        let site = Site { facts, secrets: settings.secrets, errors: provider.errors.clone() };
+        Ok(Session { plugin, site, process: pool_key })
     }
 
     /// A process that is still up. The session knows no [`Site`], so none of its errors may be shown as it is.
@@ -84,13 +85,12 @@ impl Sessions {
         )
         .await?;
         let mut facts = Facts::new();
-        if let Some(probe) = &settings.probe
-            && let Some(block) = provider.data_sources.get(probe.data_source)
-        {
-            let found = plugin.read_data_source(probe.data_source, block).await?;
-            facts.extend(probe.facts.iter().filter_map(|(fact, attribute)| {
-                Some((fact.to_string(), found.get(attribute).to_text()?))
-            }));
+        for probe in &settings.probes {
+            if let Some(block) = provider.data_sources.get(&probe.data_source) {
+                facts.extend(
+                    probe.facts_in(&plugin.read_data_source(&probe.data_source, block).await?),
+                );
+            }
         }
         Ok((plugin, facts))
     }

@@ -16,7 +16,7 @@ pub fn details(
     let attributes = manifest::secret_values(kind.block(), state)
         .into_iter()
         .map(|(field, rest, text)| (key(&field, &rest), text));
-    let plain = Kind::placeholders(state, facts, external_name);
+    let plain = kind.placeholders(state, facts, external_name);
     let value_of = |placeholder: &str| match placeholder.strip_prefix("base64:") {
         Some(encoded) => String::from_utf8(BASE64_STANDARD.decode(plain(encoded)?).ok()?).ok(),
         None => plain(placeholder),

@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use jetbridge_model::{Facts, Names, SecretName, SecretRef, Secrets};
+use jetbridge_model::{ErrorPhrases, Facts, Names, SecretName, SecretRef, Secrets};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value};
 use jiff::Timestamp;
 use serde_json::Value as Json;
@@ -125,6 +125,7 @@ pub struct Site {
     pub facts: Facts,
     /// The ProviderConfig's secret values, to keep out of messages.
     pub secrets: Vec<String>,
+    pub errors: ErrorPhrases,
 }
 
 /// Which field manager a patch goes under.

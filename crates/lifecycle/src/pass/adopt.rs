@@ -146,7 +146,8 @@ impl Pass<'_> {
             .or_else(|| rule.argument_value.clone())
             .unwrap_or_else(|| Template::of(EXTERNAL_NAME));
         let missing =
-            match template.render(&Kind::placeholders(seed, &self.site.facts, name.as_deref())) {
+            match template.render(&self.kind.placeholders(seed, &self.site.facts, name.as_deref()))
+            {
                 Ok(id) => return Ok(Some(id)),
                 Err(missing) => missing,
             };
@@ -234,7 +235,7 @@ impl Pass<'_> {
 
     fn import_id(&self, id: &str, seed: &Value) -> String {
         let (rules, name) = (&self.kind.rules, self.external_name());
-        let value_of = Kind::placeholders(seed, &self.site.facts, name.as_deref());
+        let value_of = self.kind.placeholders(seed, &self.site.facts, name.as_deref());
         let with_id = |placeholder: &str| {
             if placeholder == "id" { Some(id.to_owned()) } else { value_of(placeholder) }
         };

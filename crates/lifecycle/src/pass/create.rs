@@ -13,10 +13,7 @@
 use jetbridge_value::{Instance, Planned, Value, diff};
 use jiff::{SignedDuration, Timestamp};
 
-use super::{
-    Flow, Pass, Stage, desired::Desired, fail, recover::is_refusal, tags::TOKEN,
-    write_only::Digests,
-};
+use super::{Flow, Pass, Stage, desired::Desired, fail, tags::TOKEN, write_only::Digests};
 use crate::{Action, Next, annotation, record::Create, status::whole_seconds};
 
 const MAX_REPLACED_NAMES: usize = 10;
@@ -144,8 +141,8 @@ impl<'a> Pass<'a> {
 
         let applied = self.apply(&Value::Null, creation.planned, &creation.config)?;
         let made = &applied.instance;
-        let is_in_doubt =
-            !made.exists() && !applied.errors.iter().any(|error| is_refusal(&error.message));
+        let is_in_doubt = !made.exists()
+            && !applied.errors.iter().any(|error| self.site.errors.is_rejection(&error.message));
         // That this try was refused says nothing of an earlier one.
         let token = creation.token.clone().filter(|_| is_in_doubt).or(open_token);
         self.end_create(made.exists(), applied.errors.is_empty(), token.filter(|_| !made.exists()));

@@ -73,13 +73,7 @@ impl Pass<'_> {
             // The name is somewhere inside; observing the object will tell.
             None
         } else if let Some(template) = &rule.argument_value {
-            template
-                .render(&jetbridge_model::Kind::placeholders(
-                    &config,
-                    &self.site.facts,
-                    Some(&name),
-                ))
-                .ok()
+            template.render(&self.kind.placeholders(&config, &self.site.facts, Some(&name))).ok()
         } else {
             Some(name)
         };

@@ -162,8 +162,3 @@ impl Pass<'_> {
         ))
     }
 }
-
-/// Whether a create's error shows that the cloud turned it down. Only then is a search not worth its cost.
-pub(super) fn is_refusal(message: &str) -> bool {
-    message.contains("StatusCode: 4")
-}

@@ -8,8 +8,6 @@ pub const TOKEN: &str = "jetbridge-create-token";
 const PROVIDER_CONFIG: &str = "crossplane-providerconfig";
 /// The tags that no spec needs to mention.
 pub const OWN: [&str; 4] = ["crossplane-kind", "crossplane-name", PROVIDER_CONFIG, TOKEN];
-/// How many tags an object may commonly have.
-const LIMITS: [usize; 2] = [10, 50];
 
 impl Pass<'_> {
     pub(super) fn with_own_tags(&self, config: Value, token: Option<&str>) -> Value {
@@ -25,7 +23,8 @@ impl Pass<'_> {
         // The token must not be the one tag too many, and it is worth more than this one.
         let tags = self.kind.rules.lifecycle.tags.as_ref().map(|argument| config.get(argument));
         let is_over = tags.is_some_and(|tags| {
-            !tags.get(TOKEN).is_null() && LIMITS.contains(&(tags.entries().count() - 1))
+            !tags.get(TOKEN).is_null()
+                && self.kind.rules.lifecycle.tag_limits.contains(&(tags.entries().count() - 1))
         });
         if is_over && !authored(PROVIDER_CONFIG) {
             self.without_tags(&config, &[PROVIDER_CONFIG])

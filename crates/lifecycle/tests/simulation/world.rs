@@ -62,6 +62,7 @@ pub fn tagged_kind() -> Arc<Kind> {
     let tags = json!({"shape": {"typed": ["map", "string"]}, "optional": true});
     schema.block.fields.insert("tags".into(), serde_json::from_value(tags).unwrap());
     (schema.list, rules.lifecycle.tags) = (Some(Default::default()), Some("tags".into()));
+    rules.lifecycle.tag_limits = vec![10, 50];
     Arc::new(Kind::new("thing", schema, rules))
 }
 
@@ -215,7 +216,11 @@ impl World {
             Effect::Confirm | Effect::Admit | Effect::Validate(_) => Answer::Done,
             Effect::IsKindBeingRemoved => Answer::Flag(false),
             Effect::DigestKey => Answer::Key(vec![1; 32]),
-            Effect::Connect { .. } => Answer::Site(Site::default()),
+            Effect::Connect { .. } => {
+                let mut site = Site::default();
+                site.errors.rejection.push("StatusCode: 4".into());
+                Answer::Site(site)
+            }
             Effect::Import { id } => Answer::Instance(Value::object([("id", id.into())]).into()),
             Effect::Read(current) => Answer::Instance(
                 self.cloud.get(&id(&current.state)).cloned().unwrap_or_default().into(),
