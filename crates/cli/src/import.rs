@@ -10,7 +10,7 @@ use jetbridge_survey::{
     read_documents,
 };
 
-use crate::survey::{Stages, SurveyFlags, print};
+use crate::survey::{ProgressBars, SurveyFlags, print};
 
 #[derive(clap::Args)]
 #[command(
@@ -88,7 +88,7 @@ impl Import {
             &documents,
             self.namespace.as_deref().unwrap_or("default"),
         )?;
-        let summary = survey.import(&request, &Stages::default()).await;
+        let summary = survey.import(&request, &ProgressBars::default()).await;
         survey.close().await;
         let summary = summary?;
         print(std::io::stdout(), &summary.manifests)?;

@@ -7,7 +7,7 @@ use jetbridge_controller::Inspector;
 use jetbridge_model::Hooks;
 use jetbridge_survey::{Credentials, Survey, plan::Request, read_documents};
 
-use crate::survey::{Stages, SurveyFlags, print};
+use crate::survey::{ProgressBars, SurveyFlags, print};
 
 /// As Terraform's `-detailed-exitcode`.
 const HAS_CHANGES: u8 = 2;
@@ -73,7 +73,7 @@ impl Plan {
             state_namespace: self.state_namespace.as_deref(),
             is_narrowed: self.survey.is_narrowed(),
         };
-        let report = survey.plan(&request, &Stages::default()).await;
+        let report = survey.plan(&request, &ProgressBars::default()).await;
         survey.close().await;
         let report = report?;
         match self.output {

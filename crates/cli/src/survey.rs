@@ -55,12 +55,12 @@ impl SurveyFlags {
     }
 }
 
-/// One bar after another.
+/// Shows one bar at a time, for the step that is under way.
 #[derive(Default)]
-pub struct Stages(RefCell<Option<ProgressBar>>);
+pub struct ProgressBars(RefCell<Option<ProgressBar>>);
 
-impl Progress for Stages {
-    fn stage(&self, doing: &str, items: usize) {
+impl Progress for ProgressBars {
+    fn begin(&self, doing: &str, items: usize) {
         self.0.take();
         self.0.replace(
             (items > 0).then(|| progress::step(&format!("{doing} ({items})"), Some(items))),

@@ -5,8 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use jetbridge_generator::read_text;
+use jetbridge_model::decode_text;
 use serde_json::Value as Json;
 use serde_saphyr::DuplicateKeyPolicy;
 use walkdir::WalkDir;
@@ -72,9 +73,7 @@ pub(crate) fn text_of(file: &Path) -> Result<String> {
     }
     let mut bytes = Vec::new();
     std::io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed, "standard input is not UTF-8 or UTF-16 text; send it as UTF-8");
-    Ok(text.into_owned())
+    decode_text(&bytes).map_err(|problem| anyhow!("standard input {problem}"))
 }
 
 fn parse(text: &str) -> Result<Vec<Json>> {

@@ -37,9 +37,9 @@ pub struct Survey {
     access: access::Access,
 }
 
-/// Told of each stage of the work, and of each item that is done.
+/// Told of each step of the work, and of each item that is done.
 pub trait Progress {
-    fn stage(&self, doing: &str, items: usize);
+    fn begin(&self, doing: &str, items: usize);
     fn tick(&self);
     fn note(&self, message: &str);
 }

@@ -1,68 +1,62 @@
 //! The arguments that describe an object whole, less those that say nothing. The plugin is the judge.
 
-use jetbridge_controller::Session;
-use jetbridge_lifecycle::{Answer, Effect, Fault, OWN_TAGS, field_at};
-use jetbridge_model::Kind;
+use jetbridge_lifecycle::{OWN_TAGS, field_at};
+use jetbridge_model::{ImportRules, Kind};
 use jetbridge_value::{Field, Instance, Path, Value, diff};
 
-use super::{Import, region_argument};
+use super::{backend::Connection, found::region_argument};
 
 /// Each round drops or restores at least one argument, and most objects need two.
 const MAX_ROUNDS: usize = 20;
 
 struct Draft<'a> {
-    import: &'a Import<'a>,
-    session: &'a Session<'a>,
+    connection: &'a Connection<'a>,
     kind: &'a Kind,
     object: &'a Instance,
     config: Value,
 }
 
-impl Import<'_> {
-    /// Secret arguments are among them.
-    pub(super) async fn arguments(
-        &self,
-        session: &Session<'_>,
-        kind: &Kind,
-        object: &Instance,
-    ) -> Value {
-        let says_nothing = |field: &Field, value: &Value| {
-            let is_bare = |object: &Value| object.entries().all(|(_, value)| value.is_null());
-            let is_blank_block =
-                field.nested().is_some() && is_bare(value) && value.elements().iter().all(is_bare);
-            !field.is_argument()
-                || !field.required && (value.is_zero() || is_blank_block || field.deprecated)
-        };
-        let mut config = kind.block().rebuild(&object.state, &|field, value| {
-            if says_nothing(field, &value) { Value::Null } else { value }
-        });
-        for name in kind.block().fields.keys().filter(|name| !is_authored(kind, name)) {
+/// The result includes secret arguments.
+pub async fn describing(
+    connection: &Connection<'_>,
+    rules: &ImportRules,
+    kind: &Kind,
+    object: &Instance,
+) -> Value {
+    let says_nothing = |field: &Field, value: &Value| {
+        let is_bare = |object: &Value| object.entries().all(|(_, value)| value.is_null());
+        let is_blank_block =
+            field.nested().is_some() && is_bare(value) && value.elements().iter().all(is_bare);
+        !field.is_argument()
+            || !field.required && (value.is_zero() || is_blank_block || field.deprecated)
+    };
+    let mut config = kind.block().rebuild(&object.state, &|field, value| {
+        if says_nothing(field, &value) { Value::Null } else { value }
+    });
+    for name in kind.block().fields.keys().filter(|name| !is_authored(kind, name)) {
+        config.insert(name, Value::Null);
+    }
+    // Some schemas offer an output that identifies the object as an argument.
+    for name in &rules.unique_fields {
+        if kind.block().fields.get(name).is_some_and(|field| field.computed) {
             config.insert(name, Value::Null);
         }
-        // Some schemas offer an object's own ARN as an argument.
-        if kind.block().fields.get("arn").is_some_and(|field| field.computed) {
-            config.insert("arn", Value::Null);
-        }
-        let mut draft = Draft { import: self, session, kind, object, config };
-        draft.drop_defaults().await;
-        draft.drop_conflicts().await;
-        let valid = draft.config.clone();
-        draft.restore_what_matters().await;
-        if draft.config != valid {
-            draft.drop_conflicts().await;
-        }
-        if let Some(tags) = &kind.rules.lifecycle.tags {
-            let theirs = draft
-                .config
-                .get(tags)
-                .entries()
-                .filter(|(key, _)| !OWN_TAGS.contains(&key.as_str()));
-            let theirs =
-                Value::Map(theirs.map(|(key, value)| (key.clone(), value.clone())).collect());
-            draft.config.insert(tags, if theirs.is_empty() { Value::Null } else { theirs });
-        }
-        draft.config
     }
+    let mut draft = Draft { connection, kind, object, config };
+    draft.drop_defaults().await;
+    draft.drop_conflicts().await;
+    let valid = draft.config.clone();
+    draft.restore_what_matters().await;
+    if draft.config != valid {
+        draft.drop_conflicts().await;
+    }
+    if let Some(tags) = &kind.rules.lifecycle.tags {
+        let theirs =
+            draft.config.get(tags).entries().filter(|(key, _)| !OWN_TAGS.contains(&key.as_str()));
+        let theirs = Value::Map(theirs.map(|(key, value)| (key.clone(), value.clone())).collect());
+        draft.config.insert(tags, if theirs.is_empty() { Value::Null } else { theirs });
+    }
+    draft.config
 }
 
 /// Unlike `0` and `false`, these never differ from an absent value.
@@ -70,7 +64,7 @@ fn is_blank(value: &Value) -> bool {
     value.is_empty() || value.as_str() == Some("")
 }
 
-/// By the spec or by the external name.
+/// Whether the spec or the external name sets the argument.
 fn is_authored(kind: &Kind, name: &str) -> bool {
     kind.layout.property(name).is_some_and(|property| property.in_spec)
         || kind.name_path().is_some_and(|path| path.root() == Some(name))
@@ -87,14 +81,6 @@ impl Draft<'_> {
             && self.kind.name_path().is_none_or(|name| !name.starts_with(path))
     }
 
-    async fn planned(&self, prior: &Instance, config: &Value) -> Option<Value> {
-        let effect = Effect::Plan { prior: prior.clone(), config: config.clone() };
-        match self.import.call(self.session, self.kind, effect).await {
-            Ok(Answer::Planned(planned)) => Some(planned.instance.state),
-            _ => None,
-        }
-    }
-
     /// A default is what a create would fill in for an argument that is left out.
     async fn drop_defaults(&mut self) {
         let mut optional = Vec::new();
@@ -109,7 +95,10 @@ impl Draft<'_> {
         for path in &optional {
             bare.replace_at(path, Value::Null);
         }
-        let Some(filled) = self.planned(&Instance::default(), &bare).await else { return };
+        let Some(filled) = self.connection.plan(self.kind, &Instance::default(), &bare).await
+        else {
+            return;
+        };
         for path in &optional {
             if filled.at(path) == self.config.at(path) {
                 self.config.replace_at(path, Value::Null);
@@ -120,12 +109,7 @@ impl Draft<'_> {
     /// A state holds both ways to say one thing, such as a zone's name and its ID, and a spec may not.
     async fn drop_conflicts(&mut self) {
         for _ in 0..MAX_ROUNDS {
-            let validate = Effect::Validate(self.config.clone());
-            let Err(Fault::Refused(problems)) =
-                self.import.call(self.session, self.kind, validate).await
-            else {
-                return;
-            };
+            let problems = self.connection.validate(self.kind, &self.config).await;
             let fields =
                 problems.iter().filter_map(|problem| field_at(self.kind.block(), &problem.path));
             let droppable = fields.filter(|(path, field)| {
@@ -140,7 +124,7 @@ impl Draft<'_> {
         }
     }
 
-    /// A `false` counts where the default is `true`.
+    /// Puts back each argument whose absence would change the object, such as a `false` where the default is `true`.
     async fn restore_what_matters(&mut self) {
         let (block, state) = (self.kind.block(), &self.object.state);
         let whole = block.rebuild(state, &|field, value| {
@@ -151,14 +135,17 @@ impl Draft<'_> {
             }
         });
         for _ in 0..MAX_ROUNDS {
-            let Some(planned) = self.planned(self.object, &self.config).await else { return };
+            let Some(planned) = self.connection.plan(self.kind, self.object, &self.config).await
+            else {
+                return;
+            };
             let before = self.config.clone();
             for change in diff(block, state, &planned) {
                 let Some((path, field)) = field_at(block, &change.path) else { continue };
-                let is_felt = !(change.before.is_null()
+                let would_change = !(change.before.is_null()
                     || is_blank(&change.before) && is_blank(&change.after)
                     || matches!(change.after, Value::Unknown(_)));
-                if is_felt
+                if would_change
                     && field.is_argument()
                     && path.root().is_some_and(|root| is_authored(self.kind, root))
                 {

@@ -1,17 +1,23 @@
 //! Writes each manifest, and with `--full` checks what taking over would do.
 
 use jetbridge_generator::to_yaml;
-use jetbridge_lifecycle::{Effect, FieldChange, Preview, TargetQuery, redact};
+use jetbridge_lifecycle::{FieldChange, redact};
 use jetbridge_model::manifest::{Section, secret_values, to_json};
-use jetbridge_value::Instance;
 use serde_json::{Value as Json, json};
 
-use super::{Import, Summary, folder, naming::Member, references::Targets};
-use crate::{driver::Subject, plan::check_required};
+use super::{
+    arguments,
+    backend::{Backend, KnownImport, Takeover},
+    folder,
+    manifests::Manifests,
+    naming::Member,
+    references::Targets,
+    sensitive::remove_holders,
+    summary::Summary,
+};
+use crate::plan::check_required;
 
 const POLICY: &str = "  managementPolicies:\n  - Observe\n";
-/// Free text in which people put passwords, though no schema says so.
-const SCRIPTS: [&str; 3] = ["userData", "userDataBase64", "environment"];
 const MAX_COMMENT: usize = 400;
 
 struct Composed {
@@ -19,35 +25,6 @@ struct Composed {
     comments: Vec<String>,
     /// Taking over would change the object, or fail.
     needs_care: bool,
-}
-
-/// Whether any string in `json` is one of `texts`.
-pub(super) fn holds_any(json: &Json, texts: &[String]) -> bool {
-    match json {
-        Json::String(text) => texts.contains(text),
-        Json::Array(items) => items.iter().any(|item| holds_any(item, texts)),
-        Json::Object(fields) => fields.values().any(|field| holds_any(field, texts)),
-        _ => false,
-    }
-}
-
-/// Removes the fields that hold any of `texts`, and names them.
-fn withhold(json: &mut Json, texts: &[String], at: &str, removed: &mut Vec<String>) {
-    match json {
-        Json::Object(fields) => fields.retain(|name, field| {
-            let at = format!("{at}.{name}");
-            let was_empty = *field == json!({});
-            withhold(field, texts, &at, removed);
-            let goes = holds_any(field, texts);
-            removed.extend(goes.then_some(at));
-            !goes && (was_empty || *field != json!({}))
-        }),
-        Json::Array(items) => items
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, item)| withhold(item, texts, &format!("{at}[{index}]"), removed)),
-        _ => {}
-    }
 }
 
 fn remove(json: &mut Json, pointer: &str) {
@@ -72,7 +49,7 @@ impl Composed {
                 .collect();
             format!("# {}\n", line.trim_end())
         };
-        // On one line, so that taking over is the removal of one line.
+        // The policy stands on one line, so that taking over is the removal of one line.
         let yaml = to_yaml(&self.manifest).replacen(
             &format!("\n{POLICY}"),
             "\n  managementPolicies: [Observe]\n",
@@ -82,18 +59,35 @@ impl Composed {
     }
 }
 
-impl Import<'_> {
-    pub(super) async fn compose_all(&self, members: &[Member], summary: &mut Summary) {
-        let targets = Targets::new(members);
-        let mut due: Vec<&Member> = members.iter().filter(|member| member.is_written).collect();
+pub struct Composer<'a> {
+    backend: &'a Backend<'a>,
+    manifests: &'a Manifests<'a>,
+    members: &'a [Member],
+    targets: Targets<'a>,
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(
+        backend: &'a Backend<'a>,
+        manifests: &'a Manifests<'a>,
+        members: &'a [Member],
+    ) -> Self {
+        let targets = Targets::new(members, &manifests.provider.import);
+        Self { backend, manifests, members, targets }
+    }
+
+    pub async fn write_all(&self, full: bool, summary: &mut Summary) {
+        let mut due: Vec<&Member> =
+            self.members.iter().filter(|member| member.is_written).collect();
         due.sort_by_key(|member| (&member.object.found.kind.type_name, &member.name));
-        self.progress
-            .stage(if self.request.full { "Planning the takeover" } else { "Writing" }, due.len());
-        let compose = async |member: &&Member| match self.request.full {
-            true => self.full(member, &targets).await,
-            false => Ok(self.minimal(member, &targets)),
+        self.backend
+            .progress
+            .begin(if full { "Planning the takeover" } else { "Writing" }, due.len());
+        let compose = async |member: &&Member| match full {
+            true => self.full(member).await,
+            false => Ok(self.minimal(member)),
         };
-        let results = self.survey.each(&due, self.progress, compose).await;
+        let results = self.backend.each(&due, compose).await;
         for (member, composed) in due.into_iter().zip(results) {
             let found = &member.object.found;
             let Some(composed) = summary.sift([(found.label(), composed)]).pop() else { continue };
@@ -101,7 +95,7 @@ impl Import<'_> {
             match member
                 .file
                 .as_ref()
-                .map(|file| (file, folder::write(file, self.request.full, found.account(), &text)))
+                .map(|file| (file, folder::write(file, full, found.account(), &text)))
             {
                 None => summary.manifests += &format!("---\n{text}"),
                 Some((_, Ok(true))) => {}
@@ -124,8 +118,8 @@ impl Import<'_> {
     }
 
     fn manifest_of(&self, member: &Member, for_provider: Json) -> Json {
-        self.manifest(
-            &member.object.found,
+        self.manifests.build(
+            &member.object.found.kind,
             &member.name,
             &member.object.external_name,
             for_provider,
@@ -133,12 +127,12 @@ impl Import<'_> {
     }
 
     /// A value stays beside its reference, so that no observation waits for another.
-    fn minimal(&self, member: &Member, targets: &Targets<'_>) -> Composed {
+    fn minimal(&self, member: &Member) -> Composed {
         let (found, identifiers) = (&member.object.found, &member.object.identifiers);
         let arguments = found.kind.block().arguments_of(&found.object.state);
         let mut all = to_json(&found.kind.layout, &arguments, Section::Spec);
-        withhold(&mut all, &found.withheld, "", &mut Vec::new());
-        let linked = targets.link(member, &mut all);
+        remove_holders(&mut all, &found.sensitive, "", &mut Vec::new());
+        let linked = self.targets.link(member, &mut all);
         let mut for_provider = identifiers.clone();
         for property in found
             .kind
@@ -162,22 +156,22 @@ impl Import<'_> {
         }
     }
 
-    async fn full(&self, member: &Member, targets: &Targets<'_>) -> Result<Composed, String> {
+    async fn full(&self, member: &Member) -> Result<Composed, String> {
         let (found, identifiers) = (&member.object.found, &member.object.identifiers);
         let (kind, mut object) = (&found.kind, found.object.clone());
-        let session = self.connect(found.region()).await?;
+        let rules = &self.manifests.provider.import;
+        let connection = self.backend.connect(found.region()).await?;
         let import_id = member.object.import_id.clone();
         if found.is_listed {
-            if let Some(id) = import_id.clone() {
-                object =
-                    self.fetch(&session, kind, Effect::Import { id }, &found.secrets()).await?;
+            if let Some(id) = &import_id {
+                object = connection.import(kind, id, &found.secrets()).await?;
             }
-            object = self.fetch(&session, kind, Effect::Read(object), &found.secrets()).await?;
+            object = connection.read(kind, object, &found.secrets()).await?;
             if !object.exists() {
                 return Err("it was listed, and is gone now".into());
             }
         }
-        let arguments = self.arguments(&session, kind, &object).await;
+        let arguments = arguments::describing(&connection, rules, kind, &object).await;
         let mut for_provider = to_json(&kind.layout, &arguments, Section::Spec);
         json_patch::merge(&mut for_provider, identifiers);
 
@@ -192,21 +186,24 @@ impl Import<'_> {
                 format!("{field} is left out: put the value into a Secret, and refer to it.")
             })
             .collect();
-        let mut withheld = Vec::new();
-        withhold(&mut for_provider, &found.withheld, "spec.forProvider", &mut withheld);
+        let mut left_out = Vec::new();
+        remove_holders(&mut for_provider, &found.sensitive, "spec.forProvider", &mut left_out);
         comments.extend(
-            withheld
+            left_out
                 .iter()
                 .map(|field| format!("{field} is left out: the state marks it as sensitive.")),
         );
 
-        let scripts = SCRIPTS.iter().filter(|name| !for_provider[name].is_null());
-        comments.extend(scripts.map(|name| {
+        let to_review = rules.review_fields.iter().filter_map(|name| kind.layout.property(name));
+        let to_review =
+            to_review.map(|property| &property.json).filter(|name| !for_provider[name].is_null());
+        comments.extend(to_review.map(|name| {
             format!("spec.forProvider.{name} may hold secrets; read it before you commit this.")
         }));
 
         // What locates the object keeps its value, so that it never hangs on another resource.
-        for pointer in targets
+        for pointer in self
+            .targets
             .link(member, &mut for_provider)
             .iter()
             .filter(|pointer| identifiers.pointer(pointer).is_none())
@@ -218,8 +215,8 @@ impl Import<'_> {
         let known = import_id
             .filter(|id| found.is_listed || found.imported_by.as_ref() == Some(id))
             .map(|id| (id, object));
-        let warnings = self.takeover(member, &manifest, known, targets).await;
-        let needs_care = !warnings.is_empty() || !withheld.is_empty();
+        let warnings = self.takeover(member, &manifest, known).await;
+        let needs_care = !warnings.is_empty() || !left_out.is_empty();
         comments.extend(warnings);
         Ok(Composed { manifest, comments, needs_care })
     }
@@ -229,18 +226,16 @@ impl Import<'_> {
         &self,
         member: &Member,
         manifest: &Json,
-        known: Option<(String, Instance)>,
-        targets: &Targets<'_>,
+        known: Option<KnownImport>,
     ) -> Vec<String> {
         let mut managed = manifest.clone();
         managed["spec"]["managementPolicies"] = json!(["*"]);
         if let Err(problem) = check_required(&member.object.found.kind, &managed["spec"]) {
             return vec![format!("Taking over would fail: {problem}")];
         }
-        let subject =
-            Subject { known, ..Subject::new(member.object.found.kind.clone(), managed.into()) };
-        let Preview { plan, error, .. } =
-            self.survey.preview(subject, async |query: TargetQuery| Ok(targets.find(&query))).await;
+        let target = |kind: &_, name: &_| self.targets.find(kind, name);
+        let Takeover { changes, error } =
+            self.backend.plan_takeover(&member.object.found.kind, managed, known, target).await;
         let describe = |change: &FieldChange| {
             let forces =
                 if change.forces_replacement { ", which forces a replacement" } else { "" };
@@ -249,7 +244,7 @@ impl Import<'_> {
                 change.path, change.before, change.after
             )
         };
-        let changes = plan.iter().flat_map(|plan| &plan.changes).map(describe);
+        let changes = changes.iter().map(describe);
         changes.chain(error.map(|error| format!("Taking over would fail: {error}"))).collect()
     }
 }

@@ -1,21 +1,29 @@
 //! Resources that stand for an object already: in the cluster, or in the output folder.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
+use anyhow::{Context, Result};
 use jetbridge_lifecycle::Resource;
-use jetbridge_model::Scope;
-use serde_json::json;
+use jetbridge_model::{Entry, ImportRules, Scope};
+use serde_json::{Value as Json, json};
 
-use super::{Import, folder::Stamp, locate::Located};
-use crate::access::explain;
+use super::{
+    backend::Backend,
+    folder::{Stamp, stamp_of},
+    locate::Located,
+};
+use crate::documents;
 
-pub(super) struct Existing {
+pub struct Existing {
     pub type_name: String,
     pub resource: Resource,
     pub place: Place,
 }
 
-pub(super) enum Place {
+pub enum Place {
     Cluster,
     File(PathBuf, Option<Stamp>),
 }
@@ -28,8 +36,8 @@ impl Existing {
             .flatten()
     }
 
-    /// Given that one of its handles fits.
-    pub fn stands_for(&self, object: &Located) -> bool {
+    /// Whether it is the resource of an object that goes by one of its handles.
+    pub fn stands_for(&self, object: &Located, rules: &ImportRules) -> bool {
         let (spec, shown) =
             (&self.resource.spec()["forProvider"], &self.resource.status()["atProvider"]);
         let mut identifiers = object.identifiers.as_object().into_iter().flatten();
@@ -42,11 +50,11 @@ impl Existing {
         // Another account may hold an object of the same name. In doubt it is the same: two resources
         // for one object are the greater harm.
         let is_same = match &self.place {
-            Place::Cluster => object.found.is_shown_in(shown),
-            Place::File(_, stamp) => {
-                let theirs = stamp.as_ref().and_then(|stamp| stamp.account.as_deref());
-                theirs.zip(object.found.account()).map(|(theirs, ours)| theirs == ours)
-            }
+            Place::Cluster => object.found.is_shown_in(shown, rules),
+            Place::File(_, stamp) => stamp
+                .as_ref()
+                .zip(object.found.account())
+                .and_then(|(stamp, ours)| stamp.is_from(ours)),
         };
         is_there && is_same != Some(false)
     }
@@ -56,36 +64,59 @@ impl Existing {
     }
 }
 
-impl Import<'_> {
-    /// Of the kinds that were found, in both scopes.
-    pub(super) async fn in_cluster(&self, objects: &[Located]) -> Vec<Existing> {
-        let (Some(cluster), mut existing) = (&self.survey.setup.cluster, Vec::new()) else {
-            return Vec::new();
-        };
-        let kinds: BTreeMap<_, _> = objects
-            .iter()
-            .map(|object| (&object.found.kind.type_name, &object.found.kind.rules.names))
-            .collect();
-        for ((type_name, names), scope) in
-            kinds.into_iter().flat_map(|kind| Scope::ALL.map(|scope| (kind, scope)))
-        {
-            let address = self.survey.address(names, scope);
-            let mut listed = cluster.list(&address, None).await;
-            if listed.is_err() && scope == Scope::Namespaced && self.request.namespace.is_some() {
-                listed = cluster.list(&address, self.request.namespace.as_deref()).await;
-            }
-            match listed {
-                Ok(all) => existing.extend(all.into_iter().map(|resource| Existing {
-                    type_name: type_name.clone(),
-                    resource,
-                    place: Place::Cluster,
-                })),
-                Err(fault) => self.progress.note(&format!(
-                    "warning: some of these may be managed already: {}",
-                    explain(&fault, &[])
-                )),
+/// The cluster's resources of the kinds that were found, in both scopes.
+pub async fn in_cluster(
+    backend: &Backend<'_>,
+    objects: &[Located],
+    namespace: Option<&str>,
+) -> Vec<Existing> {
+    let kinds: BTreeMap<_, _> = objects
+        .iter()
+        .map(|object| (&object.found.kind.type_name, &object.found.kind.rules.names))
+        .collect();
+    let mut existing = Vec::new();
+    for ((type_name, names), scope) in
+        kinds.into_iter().flat_map(|kind| Scope::ALL.map(|scope| (kind, scope)))
+    {
+        let mut listed = backend.resources(names, scope, None).await;
+        // The user may be allowed to list in their own namespace alone.
+        if listed.is_err() && scope == Scope::Namespaced && namespace.is_some() {
+            listed = backend.resources(names, scope, namespace).await;
+        }
+        match listed {
+            Ok(all) => existing.extend(all.into_iter().map(|resource| Existing {
+                type_name: type_name.clone(),
+                resource,
+                place: Place::Cluster,
+            })),
+            Err(problem) => backend
+                .progress
+                .note(&format!("warning: some of these may be managed already: {problem}")),
+        }
+    }
+    existing
+}
+
+/// The resources in the output folder, whatever their files are called by now. Creates the folder.
+pub fn in_folder<'a>(
+    folder: &Path,
+    kind_of: impl Fn(&Json) -> Option<&'a Entry>,
+) -> Result<Vec<Existing>> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot use --out {}", folder.display()))?;
+    let mut existing = Vec::new();
+    for file in documents::manifest_files(folder, true)? {
+        let stamp = stamp_of(&file);
+        // Other files may lie there too.
+        for document in documents::read_file(&file).unwrap_or_default() {
+            if let Some(entry) = kind_of(&document.json) {
+                existing.push(Existing {
+                    type_name: entry.type_name.clone(),
+                    resource: document.json.into(),
+                    place: Place::File(file.clone(), stamp.clone()),
+                });
             }
         }
-        existing
     }
+    Ok(existing)
 }

@@ -9,30 +9,37 @@ use anyhow::{Context, Result};
 use jetbridge_generator::read_text;
 use sha2::{Digest, Sha256};
 
-use super::{
-    Import,
-    existing::{Existing, Place},
-};
-use crate::documents;
-
 const OPENING: &str = "# Written by jetbridge import";
 
 /// What a file's first line says.
 #[derive(Clone)]
-pub(super) struct Stamp {
+pub struct Stamp {
     pub is_full: bool,
-    pub account: Option<String>,
+    account: Option<String>,
     pub is_edited: bool,
+}
+
+impl Stamp {
+    /// Whether the file was written from this account, if it says from which.
+    pub fn is_from(&self, account: &str) -> Option<bool> {
+        Some(*self.account.as_ref()? == one_word(account))
+    }
+}
+
+/// A definition may take the account from any argument, and the first line has room for one word.
+fn one_word(account: &str) -> String {
+    account.replace(|c: char| c.is_whitespace() || c.is_control(), "_")
 }
 
 fn first_line(is_full: bool, account: Option<&str>, body: &str) -> String {
     let full = if is_full { " --full" } else { "" };
-    let account = account.map(|account| format!(" from account {account}")).unwrap_or_default();
+    let account =
+        account.map(|account| format!(" from account {}", one_word(account))).unwrap_or_default();
     let digest = hex::encode(&Sha256::digest(body)[..6]);
     format!("{OPENING}{full}{account} ({digest}). A rerun keeps any edit.")
 }
 
-fn stamp_of(file: &Path) -> Option<Stamp> {
+pub fn stamp_of(file: &Path) -> Option<Stamp> {
     // Git may have changed the line ends.
     let text = read_text(file).ok()?.replace("\r\n", "\n");
     let (first, body) = text.split_once('\n')?;
@@ -44,7 +51,7 @@ fn stamp_of(file: &Path) -> Option<Stamp> {
 }
 
 /// Returns false if an edited file is in the way.
-pub(super) fn write(file: &Path, is_full: bool, account: Option<&str>, body: &str) -> Result<bool> {
+pub fn write(file: &Path, is_full: bool, account: Option<&str>, body: &str) -> Result<bool> {
     if file.exists() && stamp_of(file).is_none_or(|stamp| stamp.is_edited) {
         return Ok(false);
     }
@@ -59,31 +66,22 @@ pub(super) fn write(file: &Path, is_full: bool, account: Option<&str>, body: &st
     write().with_context(|| format!("cannot write {}", file.display()))
 }
 
-pub(super) fn file_for(folder: &Path, type_name: &str, name: &str) -> PathBuf {
+pub fn file_for(folder: &Path, type_name: &str, name: &str) -> PathBuf {
     folder.join(format!("{type_name}.{name}.yaml"))
 }
 
-impl Import<'_> {
-    /// Whatever the files are called by now.
-    pub(super) fn in_folder(&self) -> Result<Vec<Existing>> {
-        let (Some(folder), mut existing) = (&self.request.out, Vec::new()) else {
-            return Ok(Vec::new());
-        };
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot use --out {}", folder.display()))?;
-        for file in documents::manifest_files(folder, true)? {
-            let stamp = stamp_of(&file);
-            // Other files may lie there too.
-            for document in documents::read_file(&file).unwrap_or_default() {
-                if let Some((entry, _)) = self.survey.kind_of(&document.json) {
-                    existing.push(Existing {
-                        type_name: entry.type_name.clone(),
-                        resource: document.json.into(),
-                        place: Place::File(file.clone(), stamp.clone()),
-                    });
-                }
-            }
-        }
-        Ok(existing)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_holds_any_account() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.yaml");
+        assert!(write(&file, false, Some("Acme Inc\nEU"), "kind: A\n").unwrap());
+        let stamp = stamp_of(&file).unwrap();
+        assert!(!stamp.is_edited);
+        assert_eq!(stamp.is_from("Acme Inc\nEU"), Some(true));
+        assert_eq!(stamp.is_from("Acme"), Some(false));
     }
 }

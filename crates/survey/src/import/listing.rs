@@ -3,12 +3,20 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::{Result, ensure};
-use jetbridge_lifecycle::{Fault, reference_value};
+use jetbridge_lifecycle::reference_value;
 use jetbridge_model::{Kind, Reference};
-use jetbridge_value::{Instance, Path, Value};
+use jetbridge_value::{Path, Value};
 
-use super::{Found, Import, Summary, TAGS, references, region_argument};
-use crate::access::explain;
+use super::{
+    backend::Backend,
+    found::{Found, region_argument},
+    references,
+    search::Search,
+    summary::Summary,
+};
+
+const NO_ATTRIBUTES: &str =
+    "the plugin listed an object without its attributes; import it by its ID";
 
 /// One call of ListResource.
 struct Listing {
@@ -32,6 +40,26 @@ impl Listing {
             self.parent.as_ref().map(|(_, value)| format!(" of {value}")).unwrap_or_default();
         let region = self.region.as_ref().map(|region| format!(" in {region}")).unwrap_or_default();
         format!("listing {}{parent}{region}", self.kind.type_name)
+    }
+
+    /// The objects that it finds, and what went wrong on the way.
+    async fn run(&self, backend: &Backend<'_>) -> (Vec<Found>, BTreeSet<String>) {
+        let connection = match backend.connect(self.region.as_deref()).await {
+            Ok(connection) => connection,
+            Err(problem) => return (Vec::new(), [problem].into()),
+        };
+        let (mut found, mut problems) = (Vec::new(), BTreeSet::new());
+        for listed in connection.list(&self.kind, &self.arguments()).await {
+            match listed {
+                Ok(object) if object.exists() => found.push(Found {
+                    is_listed: true,
+                    ..Found::new(&self.kind, object, connection.facts())
+                }),
+                Ok(_) => problems.extend([NO_ATTRIBUTES.to_owned()]),
+                Err(problem) => problems.extend([problem]),
+            }
+        }
+        (found, problems)
     }
 }
 
@@ -58,120 +86,91 @@ fn is_cloud_owned(found: &Found) -> bool {
     !marks.is_empty() && marks.iter().all(matches)
 }
 
-impl Import<'_> {
-    pub(super) async fn list(&self, summary: &mut Summary) -> Result<Vec<Found>> {
-        let mut kinds = Vec::new();
-        for entry in self.survey.setup.bundle.entries() {
-            let kind = entry.unpack()?;
-            match kind.schema.list {
-                Some(_) => kinds.push(Arc::new(kind)),
-                None => summary.unlistable.push((kind.type_name, None)),
-            }
+pub async fn list_all(search: &Search<'_>, summary: &mut Summary) -> Result<Vec<Found>> {
+    let mut kinds = Vec::new();
+    for entry in search.bundle.entries() {
+        let kind = entry.unpack()?;
+        match kind.schema.list {
+            Some(_) => kinds.push(Arc::new(kind)),
+            None => summary.unlistable.push((kind.type_name, None)),
         }
-        summary.names_unlistable = self.request.is_narrowed;
-        ensure!(
-            !kinds.is_empty(),
-            "the plugin can list none of these types.\n{}",
-            summary.unlistable_text().trim_end()
-        );
-
-        let (mut found, mut listed) = (Vec::<Found>::new(), BTreeSet::new());
-        // Parents first, then each generation of what is listed under them.
-        loop {
-            let is_due = |kind: &Arc<Kind>| {
-                required(kind).is_empty()
-                    || parent(kind).is_some_and(|(_, to)| {
-                        listed.contains(&(to.to.group.clone(), to.to.kind.clone()))
-                    })
-            };
-            let due: Vec<Arc<Kind>>;
-            (due, kinds) = kinds.into_iter().partition(is_due);
-            if due.is_empty() {
-                break;
-            }
-            listed.extend(
-                due.iter()
-                    .map(|kind| (kind.rules.names.group.clone(), kind.rules.names.kind.clone())),
-            );
-            let can_match = |kind: &&Arc<Kind>| {
-                self.request.tags.is_empty()
-                    || TAGS.iter().any(|tags| kind.block().fields.contains_key(*tags))
-            };
-            let listings: Vec<Listing> =
-                due.iter().filter(can_match).flat_map(|kind| self.listings(kind, &found)).collect();
-            self.progress.stage("Listing", listings.len());
-            let results = self
-                .survey
-                .each(&listings, self.progress, async |listing| self.run(listing).await)
-                .await;
-            for (listing, (objects, problems)) in listings.iter().zip(results) {
-                let (theirs, ours): (Vec<Found>, Vec<Found>) =
-                    objects.into_iter().partition(is_cloud_owned);
-                summary.cloud_owned += theirs.len();
-                found.extend(ours);
-                summary
-                    .failures
-                    .extend(problems.into_iter().map(|problem| (listing.label(), problem)));
-            }
-        }
-        for kind in kinds {
-            let why = match parent(&kind).filter(|_| self.request.is_narrowed) {
-                Some((_, reference)) => format!(
-                    "it is listed under each {}, and that kind was not listed",
-                    reference.to.kind
-                ),
-                None => format!("it is listed only by {}", required(&kind).join(" and ")),
-            };
-            summary.unlistable.push((kind.type_name.clone(), Some(why)));
-        }
-        Ok(found)
     }
+    summary.names_unlistable = search.request.is_narrowed;
+    ensure!(
+        !kinds.is_empty(),
+        "the plugin can list none of these types.\n{}",
+        summary.unlistable_text().trim_end()
+    );
 
-    fn listings(&self, kind: &Arc<Kind>, found: &[Found]) -> Vec<Listing> {
-        let listing = |region: Option<&str>, parent| Listing {
-            kind: kind.clone(),
-            region: region.map(str::to_owned),
-            parent,
+    let (mut found, mut listed) = (Vec::<Found>::new(), BTreeSet::new());
+    // Parents first, then each generation of what is listed under them.
+    loop {
+        let is_due = |kind: &Arc<Kind>| {
+            required(kind).is_empty()
+                || parent(kind).is_some_and(|(_, to)| {
+                    listed.contains(&(to.to.group.clone(), to.to.kind.clone()))
+                })
         };
-        let Some((argument, reference)) = parent(kind) else {
-            let is_regional = kind.schema.list.iter().any(|list| {
+        let due: Vec<Arc<Kind>>;
+        (due, kinds) = kinds.into_iter().partition(is_due);
+        if due.is_empty() {
+            break;
+        }
+        listed.extend(
+            due.iter().map(|kind| (kind.rules.names.group.clone(), kind.rules.names.kind.clone())),
+        );
+        let listings: Vec<Listing> = due
+            .iter()
+            .filter(|kind| search.may_have_tags(kind))
+            .flat_map(|kind| listings(search, kind, &found))
+            .collect();
+        search.backend.progress.begin("Listing", listings.len());
+        let results =
+            search.backend.each(&listings, async |listing| listing.run(search.backend).await).await;
+        for (listing, (objects, problems)) in listings.iter().zip(results) {
+            let (theirs, ours): (Vec<Found>, Vec<Found>) =
+                objects.into_iter().partition(is_cloud_owned);
+            summary.cloud_owned += theirs.len();
+            found.extend(ours);
+            summary.failures.extend(problems.into_iter().map(|problem| (listing.label(), problem)));
+        }
+    }
+    for kind in kinds {
+        let why = match parent(&kind).filter(|_| search.request.is_narrowed) {
+            Some((_, reference)) => format!(
+                "it is listed under each {}, and that kind was not listed",
+                reference.to.kind
+            ),
+            None => format!("it is listed only by {}", required(&kind).join(" and ")),
+        };
+        summary.unlistable.push((kind.type_name.clone(), Some(why)));
+    }
+    Ok(found)
+}
+
+fn listings(search: &Search<'_>, kind: &Arc<Kind>, found: &[Found]) -> Vec<Listing> {
+    let listing = |region: Option<&str>, parent| Listing {
+        kind: kind.clone(),
+        region: region.map(str::to_owned),
+        parent,
+    };
+    let Some((argument, reference)) = parent(kind) else {
+        let is_regional =
+            kind.schema.list.iter().any(|list| {
                 region_argument(kind).is_some_and(|name| list.fields.contains_key(name))
             });
-            let regions =
-                self.regions_of(kind).into_iter().take(if is_regional { usize::MAX } else { 1 });
-            return regions.map(|region| listing(region, None)).collect();
-        };
-        let parents = found
-            .iter()
-            .filter(|found| found.kind.rules.names == reference.to && self.is_in_regions(found));
-        let under = |found: &Found| {
-            let name = found.kind.external_name_of(&found.object.state, &found.facts);
-            let value =
-                reference_value(reference, &references::as_target(found, "", name.as_deref()))
-                    .ok()?;
-            Some(listing(found.region(), Some((argument.to_owned(), value.as_str()?.to_owned()))))
-        };
-        parents.filter_map(under).collect()
-    }
-
-    /// What it finds, and what went wrong on the way.
-    async fn run(&self, listing: &Listing) -> (Vec<Found>, BTreeSet<String>) {
-        let session = match self.connect(listing.region.as_deref()).await {
-            Ok(session) => session,
-            Err(problem) => return (Vec::new(), [problem].into()),
-        };
-        let (mut found, mut faults) = (Vec::new(), Vec::new());
-        let take = |listed: Result<Instance, Fault>| match listed {
-            Ok(object) if object.exists() => {
-                found.push(Found { is_listed: true, ..Found::new(&listing.kind, object, &session) })
-            }
-            Ok(_) => faults.push(Fault::Failed(
-                "the plugin listed an object without its attributes; import it by its ID".into(),
-            )),
-            Err(fault) => faults.push(fault),
-        };
-        let ended = session.list(&listing.kind, &listing.arguments(), take).await;
-        faults.extend(self.survey.access.watched(ended).err());
-        (found, faults.iter().map(|fault| explain(fault, &session.site.secrets)).collect())
-    }
+        let regions =
+            search.regions_of(kind).into_iter().take(if is_regional { usize::MAX } else { 1 });
+        return regions.map(|region| listing(region, None)).collect();
+    };
+    let parents = found
+        .iter()
+        .filter(|found| found.kind.rules.names == reference.to && search.is_in_regions(found));
+    let under = |found: &Found| {
+        let name = found.kind.external_name_of(&found.object.state, &found.facts);
+        let value =
+            reference_value(reference, &references::as_target(found, "", name.as_deref())).ok()?;
+        Some(listing(found.region(), Some((argument.to_owned(), value.as_str()?.to_owned()))))
+    };
+    parents.filter_map(under).collect()
 }

@@ -2,25 +2,29 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use jetbridge_lifecycle::annotation;
 use jetbridge_model::manifest::{Section, to_json};
 use jetbridge_value::{Path, Value};
 use serde_json::{Value as Json, json};
 
-use super::{Found, Import, Summary, in_region, region_argument};
-use crate::driver::Subject;
+use super::{
+    backend::{Adoption, Backend},
+    found::{Found, in_region, region_argument},
+    manifests::Manifests,
+    sensitive::holds_any,
+    summary::Summary,
+};
 
-pub(super) struct Located {
+pub struct Located {
     pub found: Found,
     pub external_name: String,
-    /// For `spec.forProvider`.
+    /// The part of `spec.forProvider` that finds the object.
     pub identifiers: Json,
     /// The ID that the controller imports it by, if it does.
     pub import_id: Option<String>,
 }
 
 impl Located {
-    /// The same for one object, whichever source gave it.
+    /// Text that is the same for one object, whichever source gave it.
     pub fn key(&self) -> String {
         json!([self.found.kind.type_name, self.external_name, self.identifiers]).to_string()
     }
@@ -37,7 +41,7 @@ fn own_import_id(found: &Found) -> Option<String> {
     found.id().map(|id| in_region(&found.kind, &id, found.region()))
 }
 
-/// Each with its value. `required` adds all that a create needs.
+/// The arguments that find the object, with their values. `required` adds all that a create needs.
 fn identifiers(found: &Found, required: bool) -> Json {
     let (kind, rule) = (&found.kind, &found.kind.rules.external_name);
     let templates = [&rule.id, &rule.import_id, &rule.argument_value].into_iter().flatten();
@@ -59,21 +63,20 @@ fn identifiers(found: &Found, required: bool) -> Json {
     )
 }
 
-impl Import<'_> {
+pub struct Locator<'a> {
+    pub backend: &'a Backend<'a>,
+    pub manifests: &'a Manifests<'a>,
+}
+
+impl Locator<'_> {
     /// Tries each manifest as the controller would. After the first of a kind, that takes no call to the cloud.
-    pub(super) async fn locate_all(
-        &self,
-        found: Vec<Found>,
-        summary: &mut Summary,
-    ) -> Vec<Located> {
-        self.progress.stage("Checking external names", found.len());
+    pub async fn locate_all(&self, found: Vec<Found>, summary: &mut Summary) -> Vec<Located> {
+        self.backend.progress.begin("Checking external names", found.len());
         let mut kinds = HashSet::new();
         let (first, rest): (Vec<Found>, Vec<Found>) =
             found.into_iter().partition(|found| kinds.insert(found.kind.type_name.clone()));
-        let mut proofs = self
-            .survey
-            .each(&first, self.progress, async |found| self.locate(found, false).await)
-            .await;
+        let mut proofs =
+            self.backend.each(&first, async |found| self.locate(found, None).await).await;
         // One that imports by its `id` shows that the others of its kind do.
         let by_id = first.iter().zip(&proofs).filter(|(found, proof)| {
             proof.as_ref().is_ok_and(|proof| {
@@ -82,9 +85,10 @@ impl Import<'_> {
         });
         let by_id: HashSet<&str> = by_id.map(|(found, _)| found.kind.type_name.as_str()).collect();
         let locate = async |found: &Found| {
-            self.locate(found, by_id.contains(found.kind.type_name.as_str())).await
+            let is_by_id = by_id.contains(found.kind.type_name.as_str());
+            self.locate(found, if is_by_id { own_import_id(found) } else { None }).await
         };
-        proofs.extend(self.survey.each(&rest, self.progress, locate).await);
+        proofs.extend(self.backend.each(&rest, locate).await);
         summary.sift(first.into_iter().chain(rest).zip(proofs).map(|(found, proof)| {
             (
                 found.label(),
@@ -98,10 +102,11 @@ impl Import<'_> {
         }))
     }
 
-    async fn locate(&self, found: &Found, trust_id: bool) -> Result<Proof, String> {
+    /// `trusted_id` is an import ID that is taken to lead to the object without asking the cloud.
+    async fn locate(&self, found: &Found, trusted_id: Option<String>) -> Result<Proof, String> {
         let (kind, secrets) = (&found.kind, found.secrets());
 
-        let known = found.imported_by.clone().or(own_import_id(found).filter(|_| trust_id));
+        let known = found.imported_by.clone().or(trusted_id);
         let region_suffix = in_region(kind, "", found.region());
         let given = found
             .imported_by
@@ -121,20 +126,16 @@ impl Import<'_> {
         for (identifiers, external_name) in
             specs.iter().flat_map(|spec| names.iter().map(move |name| (spec, name)))
         {
-            if found.withheld.contains(external_name)
-                || super::compose::holds_any(identifiers, &found.withheld)
-            {
+            if found.sensitive.contains(external_name) || holds_any(identifiers, &found.sensitive) {
                 problem.get_or_insert("the state marks what identifies it as sensitive; to write that down all the same, import it by its ID".to_owned());
                 continue;
             }
-            let manifest = self.manifest(found, "probe", external_name, identifiers.clone());
-            let subject = Subject {
-                known: known.clone().map(|id| (id, found.object.clone())),
-                ..Subject::new(kind.clone(), manifest.into())
-            };
-            match self.survey.find_object(subject).await {
-                Ok((resource, import_id))
-                    if found.is_shown_in(&resource.status()["atProvider"]) != Some(false) =>
+            let manifest = self.manifests.build(kind, "probe", external_name, identifiers.clone());
+            let known = known.clone().map(|id| (id, found.object.clone()));
+            match self.backend.try_adoption(kind, manifest, known).await {
+                Ok(Adoption { at_provider, import_id })
+                    if found.is_shown_in(&at_provider, &self.manifests.provider.import)
+                        != Some(false) =>
                 {
                     return Ok(Proof {
                         external_name: external_name.clone(),
@@ -151,28 +152,5 @@ impl Import<'_> {
             };
         }
         Err(problem.unwrap_or_else(|| "it has no ID that could serve as an external name; give its type a rule in the definition".into()))
-    }
-
-    pub(super) fn manifest(
-        &self,
-        found: &Found,
-        name: &str,
-        external_name: &str,
-        for_provider: Json,
-    ) -> Json {
-        let address = self.survey.address(&found.kind.rules.names, self.scope());
-        let mut manifest = json!({
-            "apiVersion": format!("{}/{}", address.group, address.version),
-            "kind": address.kind,
-            "metadata": {"name": name, "annotations": {annotation::EXTERNAL_NAME: external_name}},
-            "spec": {"managementPolicies": ["Observe"], "forProvider": for_provider},
-        });
-        if let Some(namespace) = &self.request.namespace {
-            manifest["metadata"]["namespace"] = namespace.as_str().into();
-        }
-        if let config @ Json::Object(_) = self.config_ref() {
-            manifest["spec"]["providerConfigRef"] = config;
-        }
-        manifest
     }
 }

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use jetbridge_lifecycle::{Resource, Target, TargetQuery, annotation, reference_value};
+use jetbridge_lifecycle::{Resource, annotation, reference_value};
 use jetbridge_model::{
-    Reference,
+    ImportRules, Names, Reference,
     manifest::{self, Section, to_json},
 };
 use serde_json::{Value as Json, json};
 
-use super::{Found, naming::Member};
+use super::{found::Found, naming::Member};
 
 /// An object as a reference would see its resource.
-pub(super) fn as_target(found: &Found, name: &str, external_name: Option<&str>) -> Resource {
+pub fn as_target(found: &Found, name: &str, external_name: Option<&str>) -> Resource {
     let shown = to_json(
         &found.kind.layout,
         &found.kind.block().without_secrets(&found.object.state),
@@ -23,9 +23,9 @@ pub(super) fn as_target(found: &Found, name: &str, external_name: Option<&str>) 
 }
 
 /// What a reference is to, and how it takes its value.
-type Way = (String, String, Option<String>, Option<String>);
+type Lookup = (String, String, Option<String>, Option<String>);
 
-fn way(reference: &Reference) -> Way {
+fn lookup(reference: &Reference) -> Lookup {
     (
         reference.to.group.clone(),
         reference.to.kind.clone(),
@@ -34,10 +34,11 @@ fn way(reference: &Reference) -> Way {
     )
 }
 
-pub(super) struct Targets<'a> {
-    /// By group, kind and name.
+pub struct Targets<'a> {
+    rules: &'a ImportRules,
+    /// The keys are group, kind and name.
     resources: HashMap<(&'a str, &'a str, &'a str), Resource>,
-    by_value: HashMap<Way, HashMap<String, Vec<&'a Member>>>,
+    by_value: HashMap<Lookup, HashMap<String, Vec<&'a Member>>>,
 }
 
 fn key(member: &Member) -> (&str, &str, &str) {
@@ -46,18 +47,18 @@ fn key(member: &Member) -> (&str, &str, &str) {
 }
 
 impl<'a> Targets<'a> {
-    pub fn new(members: &'a [Member]) -> Self {
+    pub fn new(members: &'a [Member], rules: &'a ImportRules) -> Self {
         let target = |member: &Member| {
             as_target(&member.object.found, &member.name, Some(&member.object.external_name))
         };
         let resources: HashMap<_, _> =
             members.iter().map(|member| (key(member), target(member))).collect();
-        let mut by_value: HashMap<Way, HashMap<String, Vec<&Member>>> = HashMap::new();
+        let mut by_value: HashMap<Lookup, HashMap<String, Vec<&Member>>> = HashMap::new();
         for reference in members
             .iter()
             .flat_map(|member| member.object.found.kind.rules.fields.references.values())
         {
-            by_value.entry(way(reference)).or_insert_with(|| {
+            by_value.entry(lookup(reference)).or_insert_with(|| {
                 let mut values: HashMap<String, Vec<&Member>> = HashMap::new();
                 for member in members
                     .iter()
@@ -72,16 +73,11 @@ impl<'a> Targets<'a> {
                 values
             });
         }
-        Self { resources, by_value }
+        Self { rules, resources, by_value }
     }
 
-    pub fn find(&self, query: &TargetQuery) -> Vec<Resource> {
-        let Target::Named(name) = &query.target else { return Vec::new() };
-        self.resources
-            .get(&(query.kind.group.as_str(), query.kind.kind.as_str(), name.as_str()))
-            .cloned()
-            .into_iter()
-            .collect()
+    pub fn find(&self, kind: &Names, name: &str) -> Option<Resource> {
+        self.resources.get(&(kind.group.as_str(), kind.kind.as_str(), name)).cloned()
     }
 
     /// Adds a reference beside each value that one would supply, and returns those values' JSON pointers.
@@ -109,8 +105,9 @@ impl<'a> Targets<'a> {
 
     /// A bare name means the object in the same region and under the same parents.
     fn only_target(&self, from: &Member, reference: &Reference, value: &str) -> Option<&Member> {
-        let candidates = self.by_value.get(&way(reference))?.get(value)?;
-        let is_whole_id = value.starts_with("arn:") || value.starts_with('/');
+        let candidates = self.by_value.get(&lookup(reference))?.get(value)?;
+        // An absolute path, like a whole ID, needs no region or parent beside it.
+        let is_whole_id = self.rules.is_whole_id(value) || value.starts_with('/');
         let is_beside = |target: &Member| {
             let mut theirs = target.object.identifiers.as_object().into_iter().flatten();
             theirs.all(|(name, value)| {

@@ -1,37 +1,30 @@
 //! Objects from a Terraform or OpenTofu state file, or from `show -json`.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Context, Result, anyhow, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use jetbridge_lifecycle::Effect;
-use jetbridge_model::{
-    Entry, Form, Kind,
-    manifest::{Reader, Source, secret_values},
-};
-use jetbridge_value::{Instance, Value};
 use serde::Deserialize;
 use serde_json::{Value as Json, value::RawValue};
 
-use super::{Found, Import, Summary, region_argument};
 use crate::documents;
 
 const EXPORT: &str = "give the output of `tofu show -json` or `terraform show -json`";
 
 /// Holds secrets, so it has no `Debug`.
-pub struct StateFile(Vec<Stated>);
+pub struct StateFile(pub(super) Vec<StoredObject>);
 
-struct Stated {
-    address: String,
-    type_name: String,
+pub(super) struct StoredObject {
+    pub address: String,
+    pub type_name: String,
     /// Why it is not to be imported, whatever its provider.
-    excluded: Option<&'static str>,
-    schema_version: i64,
-    /// As text, so that numbers stay exact.
-    attributes: String,
-    private: Vec<u8>,
-    /// In the shape of the attributes, with `true` at all that is sensitive.
-    marks: Json,
+    pub excluded: Option<&'static str>,
+    pub schema_version: i64,
+    /// The JSON is kept as text, so that numbers stay exact.
+    pub attributes: String,
+    pub private: Vec<u8>,
+    /// Has the shape of the attributes, with `true` at all that is sensitive.
+    pub marks: Json,
 }
 
 #[derive(Deserialize)]
@@ -62,7 +55,7 @@ struct StateInstance {
     private: Option<String>,
 }
 
-/// Of a state, or of a plan, which holds the state that it starts from.
+/// What `show -json` prints for a state, or for a plan, which holds the state that it starts from.
 #[derive(Deserialize)]
 struct Shown {
     values: Option<BTreeMap<String, Box<RawValue>>>,
@@ -139,8 +132,8 @@ fn exclusion(mode: &str, is_deposed: bool) -> Option<&'static str> {
     (mode != "managed").then_some("data sources").or(is_deposed.then_some("deposed objects"))
 }
 
-fn from_state(state: State) -> Vec<Stated> {
-    let mut stated = Vec::new();
+fn from_state(state: State) -> Vec<StoredObject> {
+    let mut objects = Vec::new();
     for StateResource { module, mode, type_name, name, instances } in state.resources {
         let module = module.map(|module| module + ".").unwrap_or_default();
         let data = if mode == "data" { "data." } else { "" };
@@ -152,7 +145,7 @@ fn from_state(state: State) -> Vec<Stated> {
             for path in instance.sensitive_attributes.as_array().into_iter().flatten() {
                 mark(&mut marks, path.as_array().map_or(&[], Vec::as_slice));
             }
-            stated.push(Stated {
+            objects.push(StoredObject {
                 address: format!("{module}{data}{type_name}.{name}{key}"),
                 type_name: type_name.clone(),
                 excluded: exclusion(&mode, instance.deposed.is_some()),
@@ -166,7 +159,7 @@ fn from_state(state: State) -> Vec<Stated> {
             });
         }
     }
-    stated
+    objects
 }
 
 fn mark(marks: &mut Json, path: &[Json]) {
@@ -183,32 +176,17 @@ fn mark(marks: &mut Json, path: &[Json]) {
     }
 }
 
-/// The marked text in `value`. Elements may have moved, so a mark on one holds for all.
-fn marked(value: &Value, marks: &Json) -> Vec<String> {
-    let (value, all) = (value.concrete(), *marks == true);
-    let own = value.as_str().filter(|text| all && !text.is_empty()).map(str::to_owned);
-    let fields = value
-        .entries()
-        .flat_map(|(name, field)| marked(field, if all { marks } else { &marks[name] }));
-    let each = marks.as_array().map_or(std::slice::from_ref(marks), Vec::as_slice);
-    let elements = value
-        .elements()
-        .iter()
-        .flat_map(|element| each.iter().flat_map(|marks| marked(element, marks)));
-    own.into_iter().chain(fields).chain(elements).collect()
-}
-
-fn from_shown(shown: Shown) -> serde_json::Result<Vec<Stated>> {
+fn from_shown(shown: Shown) -> serde_json::Result<Vec<StoredObject>> {
     let values = shown.values.or(shown.prior_state.and_then(|prior| prior.values));
     let root = values.as_ref().and_then(|values| values.get("root_module"));
     let mut modules: Vec<ShownModule> =
         root.map(|root| serde_json::from_str(root.get())).into_iter().collect::<Result<_, _>>()?;
-    let mut stated = Vec::new();
+    let mut objects = Vec::new();
     while let Some(module) = modules.pop() {
         modules.extend(module.child_modules);
         for resource in module.resources {
             let attributes = resource.values.map_or_else(String::new, |raw| raw.get().to_owned());
-            stated.push(Stated {
+            objects.push(StoredObject {
                 excluded: exclusion(&resource.mode, resource.deposed_key.is_some()),
                 address: resource.address,
                 type_name: resource.type_name,
@@ -219,87 +197,7 @@ fn from_shown(shown: Shown) -> serde_json::Result<Vec<Stated>> {
             });
         }
     }
-    Ok(stated)
-}
-
-impl Import<'_> {
-    pub(super) async fn read_states(&self, summary: &mut Summary) -> Vec<Found> {
-        let (entries, mut ours) = (self.survey.setup.bundle.entries(), Vec::new());
-        let other = if self.request.is_narrowed {
-            "of other providers, or not included"
-        } else {
-            "of other providers"
-        };
-        for stated in self.request.states.iter().flat_map(|state| &state.0) {
-            match (
-                stated.excluded,
-                entries.iter().find(|entry| entry.type_name == stated.type_name),
-            ) {
-                (None, Some(entry)) => ours.push((stated, entry)),
-                (why, _) => summary
-                    .passed_over
-                    .entry(why.unwrap_or(other))
-                    .or_default()
-                    .push(stated.address.clone()),
-            }
-        }
-        if ours.is_empty() {
-            return Vec::new();
-        }
-        self.progress.stage("Reading the state's objects", ours.len());
-        let read = async |(stated, entry): &(&Stated, &Entry)| {
-            self.read_stated(stated, &entry.kind().map_err(|error| error.to_string())?).await
-        };
-        let results = self.survey.each(&ours, self.progress, read).await;
-        summary.sift(ours.iter().map(|(stated, _)| stated.address.clone()).zip(results))
-    }
-
-    async fn read_stated(&self, stated: &Stated, kind: &Arc<Kind>) -> Result<Found, String> {
-        if stated.schema_version > kind.schema.version {
-            return Err("a newer plugin wrote its state; give that one as --plugin".into());
-        }
-        if stated.attributes.is_empty() {
-            return Err(
-                "its state is too old to hold attributes as JSON; refresh the state first".into()
-            );
-        }
-        // Older plugins kept the region in the provider's configuration alone.
-        let attributes: Json = serde_json::from_str(&stated.attributes).unwrap_or_default();
-        let own_region = region_argument(kind)
-            .and_then(|name| attributes[name].as_str())
-            .filter(|region| !region.is_empty());
-        let mut problem =
-            "it no longer exists in the cloud; if it does, check the credentials and --region"
-                .to_owned();
-        for region in own_region.map_or_else(|| self.regions_of(kind), |region| vec![Some(region)])
-        {
-            let session = self.connect(region).await?;
-            let upgrade =
-                Effect::Upgrade { version: stated.schema_version, json: stated.attributes.clone() };
-            let loose = Reader(Source::Plain).form(&Form::Any, &attributes, "").unwrap_or_default();
-            let sensitive = marked(&loose, &stated.marks);
-            let mut state = self.fetch(&session, kind, upgrade, &sensitive).await?.state;
-            region_argument(kind).into_iter().for_each(|name| state.insert(name, region.into()));
-            let secrets: Vec<String> =
-                secret_values(kind.block(), &state).into_iter().map(|(_, _, text)| text).collect();
-            let read = Effect::Read(Instance { private: stated.private.clone(), ..state.into() });
-            match self.fetch(&session, kind, read, &[&secrets[..], &sensitive].concat()).await {
-                Ok(object) if object.exists() => {
-                    // The schema's own secrets are left out by field. By value, a password `admin` would take the user along.
-                    let withheld =
-                        marked(&kind.block().without_secrets(&object.state), &stated.marks);
-                    return Ok(Found {
-                        address: Some(stated.address.clone()),
-                        withheld,
-                        ..Found::new(kind, object, &session)
-                    });
-                }
-                Ok(_) => {}
-                Err(error) => problem = error,
-            }
-        }
-        Err(problem)
-    }
+    Ok(objects)
 }
 
 #[cfg(test)]

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 pub struct Summary {
     /// The manifests, where there is no folder for them.
     pub manifests: String,
-    /// How many of each type.
+    /// How many manifests were written of each type.
     pub(super) written: BTreeMap<String, usize>,
     pub(super) in_cluster: usize,
     pub(super) cloud_owned: usize,
     pub(super) filtered: usize,
-    /// Files, each with the reason.
+    /// The files that were left as they are, each with the reason.
     pub(super) kept: Vec<String>,
     pub(super) need_care: Vec<String>,
     /// Addresses in state files, by the reason.

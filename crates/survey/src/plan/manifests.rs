@@ -10,7 +10,7 @@ use jetbridge_lifecycle::Resource;
 use jetbridge_model::{Kind, Scope, definition::suggestion};
 use serde_json::{Value as Json, json};
 
-use super::Request;
+use super::request::Request;
 use crate::{Document, Survey, access, documents};
 
 const SPEC_FIELDS: [&str; 5] = [
@@ -25,12 +25,12 @@ const METADATA_FIELDS: [&str; 4] = ["name", "labels", "annotations", "ownerRefer
 
 pub(super) struct Manifest {
     pub resource: Resource,
-    /// Or why it cannot be planned.
+    /// The error says why it cannot be planned.
     pub kind: Result<Arc<Kind>, String>,
 }
 
 impl Survey {
-    /// A kind that was left out on purpose does not.
+    /// Whether `kind` looks like a misspelling of a kind in the bundle, and not like one left out on purpose.
     fn resembles_kind(&self, group: &str, kind: &str, scope: Scope) -> bool {
         let bundle = &self.setup.bundle;
         let mut in_group = bundle
@@ -144,7 +144,7 @@ fn check(json: &Json, kind: &Kind, scope: Scope) -> Result<(), String> {
     check_required(kind, &json["spec"])
 }
 
-/// As the CRD does. The lifecycle would take a missing argument from the object.
+/// Checks required arguments as the CRD does. The lifecycle would take a missing argument from the object.
 pub(crate) fn check_required(kind: &Kind, spec: &Json) -> Result<(), String> {
     let is_write = |policy: &Json| ["*", "Create", "Update"].iter().any(|write| policy == write);
     let writes =

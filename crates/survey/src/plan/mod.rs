@@ -3,67 +3,30 @@
 mod manifests;
 mod overlay;
 mod render;
+mod report;
+mod request;
 
 use std::{cell::Cell, collections::BTreeMap};
 
 use anyhow::Result;
 use jetbridge_controller::Inspector;
-use jetbridge_lifecycle::{FINALIZER, Fault, Plan, Preview, Resource, Target, TargetQuery};
+use jetbridge_lifecycle::{FINALIZER, Fault, Preview, Resource, Target, TargetQuery};
 use jetbridge_model::Scope;
 
-use self::manifests::Manifest;
 pub(crate) use self::manifests::check_required;
-use crate::{Document, Progress, Survey, access::explain, driver::Subject};
+use self::{manifests::Manifest, report::ResourcePlan};
+pub use self::{report::Report, request::Request};
+use crate::{Progress, Survey, access::explain, driver::Subject};
 
 /// Where Crossplane runs its providers, unless it was installed otherwise.
 const CROSSPLANE_NAMESPACE: &str = "crossplane-system";
-
-pub struct Request<'a> {
-    pub documents: &'a [Document],
-    /// For namespaced manifests that name none.
-    pub namespace: &'a str,
-    pub state_namespace: Option<&'a str>,
-    /// Whether the bundle was narrowed, so that a kind may be missing from it on purpose.
-    pub is_narrowed: bool,
-}
-
-pub struct Report {
-    entries: Vec<Entry>,
-    /// How many documents there were of each other kind.
-    passed_over: BTreeMap<String, usize>,
-}
-
-struct Entry {
-    resource: Resource,
-    /// Its ID is empty where the controller would come to another.
-    plan: Option<Plan>,
-    held: Option<String>,
-    error: Option<String>,
-    note: Option<String>,
-}
-
-impl Report {
-    pub fn has_errors(&self) -> bool {
-        self.entries.iter().any(|entry| entry.error.is_some())
-    }
-
-    pub fn has_changes(&self) -> bool {
-        self.entries.iter().any(|entry| entry.plan.is_some())
-    }
-}
-
-impl Entry {
-    fn failed(resource: Resource, error: String) -> Self {
-        Self { resource, plan: None, held: None, error: Some(error), note: None }
-    }
-}
 
 /// One round of previews. A manifest that refers to one that is not done waits for a later round.
 struct Round<'a> {
     survey: &'a Survey,
     request: &'a Request<'a>,
     manifests: &'a [Manifest],
-    done: &'a BTreeMap<usize, Entry>,
+    done: &'a BTreeMap<usize, ResourcePlan>,
     /// False breaks a cycle: the targets then count as they are written.
     waits: bool,
 }
@@ -71,7 +34,7 @@ struct Round<'a> {
 impl Survey {
     pub async fn plan(&self, request: &Request<'_>, progress: &dyn Progress) -> Result<Report> {
         let (manifests, passed_over) = self.sort_documents(request)?;
-        progress.stage("Planning", manifests.len());
+        progress.begin("Planning", manifests.len());
         let (mut done, mut waits) = (BTreeMap::new(), true);
         while done.len() < manifests.len() {
             let due: Vec<usize> =
@@ -89,16 +52,16 @@ impl Survey {
 struct Silent;
 
 impl Progress for Silent {
-    fn stage(&self, _: &str, _: usize) {}
+    fn begin(&self, _: &str, _: usize) {}
     fn tick(&self) {}
     fn note(&self, _: &str) {}
 }
 
 impl Round<'_> {
     /// `None` if it has to wait.
-    async fn entry(&self, at: usize) -> Option<Entry> {
+    async fn entry(&self, at: usize) -> Option<ResourcePlan> {
         let manifest = &self.manifests[at];
-        let failed = |error: String| Some(Entry::failed(manifest.resource.clone(), error));
+        let failed = |error: String| Some(ResourcePlan::failed(manifest.resource.clone(), error));
         let mut subject = match &manifest.kind {
             Ok(kind) => Subject::new(kind.clone(), manifest.resource.clone()),
             Err(problem) => return failed(problem.clone()),
@@ -119,7 +82,7 @@ impl Round<'_> {
             held = held.map(|held| held.replace(&plan.id, "ID"));
             plan.id.clear();
         }
-        (!is_early.get()).then_some(Entry { resource, plan, held, error, note })
+        (!is_early.get()).then_some(ResourcePlan { resource, plan, held, error, note })
     }
 
     /// Makes the subject what an apply would make of it. May return a warning.

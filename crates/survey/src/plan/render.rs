@@ -5,7 +5,7 @@ use jetbridge_lifecycle::{Action, FieldChange, Shown, annotation};
 use serde_json::{Value as Json, json};
 use similar::{ChangeTag, TextDiff};
 
-use super::{Entry, Report};
+use super::report::{Report, ResourcePlan};
 
 const ACTIONS: [Action; 4] = [Action::Create, Action::Update, Action::Replace, Action::Delete];
 /// A longer value is spread over several lines.
@@ -20,7 +20,7 @@ const BOLD: Style = Style::new().bold();
 impl Report {
     /// With ANSI colours.
     pub fn to_text(&self) -> String {
-        let mut text: String = self.entries.iter().filter_map(Entry::to_text).collect();
+        let mut text: String = self.entries.iter().filter_map(ResourcePlan::to_text).collect();
         if !self.passed_over.is_empty() {
             let kinds: Vec<String> =
                 self.passed_over.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
@@ -50,7 +50,7 @@ impl Report {
             .map(|action| (action.to_string().to_lowercase(), self.count(*action)))
             .collect();
         (summary["unchanged"], summary["failed"]) = (self.unchanged().into(), self.failed().into());
-        let resources: Vec<Json> = self.entries.iter().map(Entry::to_json).collect();
+        let resources: Vec<Json> = self.entries.iter().map(ResourcePlan::to_json).collect();
         json!({"formatVersion": 1, "resources": resources, "summary": summary, "passedOver": self.passed_over})
     }
 
@@ -72,7 +72,7 @@ impl Report {
     }
 }
 
-impl Entry {
+impl ResourcePlan {
     /// `None` if there is nothing to say.
     fn to_text(&self) -> Option<String> {
         let is_held = self.held.is_some();
