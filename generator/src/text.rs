@@ -2,16 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
+use jetbridge_model::decode_text;
 
-/// UTF-8, or UTF-16 with a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(
-        !malformed && !text.contains('\0'),
-        "{} is not UTF-8 or UTF-16 text; save it as UTF-8",
-        path.display()
-    );
-    Ok(text.into_owned())
+    decode_text(&bytes).map_err(|problem| anyhow!("{} {problem}", path.display()))
 }

@@ -19,7 +19,6 @@ mod platform;
 mod progress;
 mod push;
 mod reference;
-mod text;
 
 pub use self::{
     archive::{Archive, Image},

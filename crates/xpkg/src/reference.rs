@@ -28,9 +28,7 @@ impl Reference {
 
     /// Crossplane resolves a dependency only to such a tag.
     pub fn has_version_tag(&self) -> bool {
-        let version = self.tag.strip_prefix('v').unwrap_or(&self.tag);
-        let numbers = version.split('-').next().unwrap_or_default().split('.');
-        numbers.clone().count() == 3 && numbers.into_iter().all(|part| part.parse::<u64>().is_ok())
+        semver::Version::parse(self.tag.strip_prefix('v').unwrap_or(&self.tag)).is_ok()
     }
 }
 

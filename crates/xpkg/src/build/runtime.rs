@@ -122,10 +122,11 @@ fn ca_roots(further: &[PathBuf]) -> Result<String> {
     let mut roots = webpki_root_certs::TLS_SERVER_ROOT_CERTS.to_vec();
     for path in further {
         let read = || {
-            let text = crate::text::read(path)?;
+            let bytes = std::fs::read(path)?;
+            // PEM allows any bytes between its sections, so a file that is no text is searched as it is.
+            let pem = jetbridge_model::decode_text(&bytes).map_or(bytes, String::into_bytes);
             // Only certificates are taken, so a key in the same file stays out of the image.
-            let found: Vec<_> =
-                CertificateDer::pem_slice_iter(text.as_bytes()).collect::<Result<_, _>>()?;
+            let found: Vec<_> = CertificateDer::pem_slice_iter(&pem).collect::<Result<_, _>>()?;
             ensure!(
                 !found.is_empty(),
                 "it holds no PEM certificate; `openssl x509 -inform der` converts one"

@@ -69,10 +69,8 @@ impl FromStr for Address {
             "an address is [HOST/]NAMESPACE/TYPE@VERSION, such as hashicorp/tls@4.3.0"
         );
         let version = version.strip_prefix('v').unwrap_or(version);
-        let release = version.split(['-', '+']).next().unwrap_or_default();
-        let numbers: Vec<_> = release.split('.').map(str::parse::<u64>).collect();
         ensure!(
-            is_word(version, "-+.") && matches!(numbers[..], [Ok(_), Ok(_), Ok(_)]),
+            semver::Version::parse(version).is_ok(),
             "an address ends in one exact version, as in {source}@1.2.3"
         );
         Ok(Self {

@@ -135,9 +135,7 @@ fn explain_absence(http: &Http, base: &Url, address: &Address) -> Result<anyhow:
         let platforms: Vec<_> = platforms.map(|it| format!("{}/{}", it.os, it.arch)).collect();
         return Ok(anyhow!("{host} has that version only for [{}]", platforms.join(", ")));
     }
-    versions.sort_by_cached_key(|listed| {
-        listed.version.split(['.', '-']).map(|part| part.parse::<u64>().ok()).collect::<Vec<_>>()
-    });
+    versions.sort_by_cached_key(|listed| semver::Version::parse(&listed.version).ok());
     let newest: Vec<_> = versions.into_iter().rev().take(SUGGESTED).map(|it| it.version).collect();
     Ok(anyhow!("{host} has no such version; its newest are [{}]", newest.join(", ")))
 }

@@ -1,11 +1,12 @@
 //! Credentials for a registry, from where `docker login` keeps them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use docker_credential::{CredentialRetrievalError as Failure, DockerCredential};
+use jetbridge_model::decode_text;
 
-use crate::{Reference, text};
+use crate::Reference;
 
 /// Has no `Debug`, on purpose.
 pub struct Login {
@@ -22,7 +23,7 @@ impl Login {
             folder.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".docker")));
         let (config, host) = (folder.unwrap_or_default().join("config.json"), &destination.host);
         let credential = match config.exists() {
-            true => text::read(&config).map_err(Into::into).and_then(|text| find(&text, host)),
+            true => read(&config).and_then(|text| find(&text, host)),
             false => Ok(None),
         };
         let credential = credential.with_context(|| {
@@ -45,6 +46,10 @@ impl Login {
         };
         format!("{problem}; run `docker login {host}`")
     }
+}
+
+fn read(file: &Path) -> Result<String> {
+    decode_text(&std::fs::read(file)?).map_err(|problem| anyhow!("it {problem}"))
 }
 
 fn find(config: &str, host: &str) -> Result<Option<DockerCredential>> {
