@@ -6,6 +6,8 @@ mod bench_import;
 mod check_generator;
 mod check_install;
 mod check_package;
+#[cfg(test)]
+mod circles;
 mod demo;
 mod regenerate;
 mod soak;
