@@ -19,23 +19,22 @@ mod driver;
 mod events;
 mod follow;
 mod inspect;
-mod lease;
 mod list_reader;
 mod metrics;
 mod plugins;
 mod poll;
 mod queue;
+mod replicas;
 mod reserve;
 mod schedule;
 mod secret_watch;
 mod secrets;
 mod serve;
 mod session;
-mod shards;
 mod store;
-mod tenure;
 mod watch;
 mod worker;
+mod workload;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -84,7 +83,7 @@ struct Context {
     cache: cache::Cache,
     queue: queue::Queue<catalog::Key, cache::Group>,
     baselines: baselines::Baselines,
-    tenure: tenure::Tenure,
+    tenure: Arc<replicas::Tenure>,
     dependents: dependents::Dependents,
     configs: configs::Configs,
     plugins: plugins::Plugins,
@@ -118,7 +117,10 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
         cache: Default::default(),
         queue: queue::Queue::new(config.limits, config.pool.processes, config.poll),
         baselines: Default::default(),
-        tenure: tenure::Tenure::new(config.lease.is_some() && config.sharding.is_some()),
+        tenure: Arc::new(match (&config.lease, config.sharding) {
+            (Some(_), Some(_)) => replicas::Tenure::sharded(),
+            _ => replicas::Tenure::default(),
+        }),
         dependents: Default::default(),
         configs: Default::default(),
         plugins: plugins::Plugins::new(config.launch, config.format, config.pool),
@@ -144,16 +146,16 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
     }
 
     let shutdown = futures::FutureExt::shared(shutdown);
-    let mut leases = config
-        .lease
-        .map(|name| lease::Leases::new(context.client.clone(), &namespace, name, config.sharding));
-    if let Some(leases) = &mut leases {
+    let mut membership = config.lease.map(|name| {
+        replicas::Membership::new(context.client.clone(), &namespace, name, config.sharding)
+    });
+    if let Some(membership) = &mut membership {
         tokio::select! {
-            () = leases.acquire(&context.tenure) => {}
+            () = membership.join(&context.tenure) => {}
             () = shutdown.clone() => return Ok(()),
         }
-        if let Some(shards) = leases.shards() {
-            tokio::spawn(shards.balance(context.clone()));
+        if let Some(shards) = membership.shards(context.tenure.clone(), context.clone()) {
+            tokio::spawn(context.stopping.clone().run_until_cancelled_owned(shards.balance()));
         }
     }
     info!(
@@ -168,8 +170,8 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
 
     // The Lease is held until the drain ends, so that a successor finds every result stored.
     let hold = async {
-        match &mut leases {
-            Some(leases) => leases.hold(&context.tenure).await,
+        match &mut membership {
+            Some(membership) => membership.hold(&context.tenure).await,
             None => std::future::pending().await,
         }
     };
@@ -189,8 +191,8 @@ pub async fn run(config: Config, shutdown: impl Future<Output = ()>) -> Result<(
         drain(&context, &passes).await;
         bail!("lost the Lease in namespace {namespace} to another replica; start again to rejoin");
     }
-    if let Some(leases) = leases {
-        leases.release().await;
+    if let Some(membership) = membership {
+        membership.leave().await;
     }
     Ok(())
 }

@@ -262,33 +262,81 @@ async fn replica_lease(stack: &Stack) -> Result<Object> {
     Ok(stack.plane.object("coordination.k8s.io/v1", "Lease", Some("default"), name))
 }
 
+/// Adds a member that claims nothing. Returns the user whose ProviderConfig is let go for it.
+async fn await_handover_to_an_idler<'a>(stack: &Stack, users: &'a [User]) -> Result<&'a User> {
+    for user in users {
+        stack.plane.apply(&user.secret("early", json!({}))).await?.settled().await?;
+    }
+    let labels = replica_lease(stack).await?.get().await?["metadata"]["labels"].clone();
+    let idler = json!({
+        "apiVersion": "coordination.k8s.io/v1", "kind": "Lease",
+        "metadata": {"name": "idler", "namespace": "default", "labels": labels},
+        "spec": {"holderIdentity": "idler", "leaseDurationSeconds": 3600},
+    });
+    let idler = stack.plane.apply(&idler).await?;
+    eventually("a handover", async || {
+        idler.annotate("renewed", Timestamp::now().to_string()).await?;
+        let log = stack.process.log();
+        let is_left =
+            |user: &&User| log.contains(&format!("letting go of ProviderConfig {}", user.name));
+        users.iter().find(is_left).context("none yet")
+    })
+    .await
+}
+
+/// Without `names`, it applies to all Leases. Deleting the returned binding lifts it.
+async fn deny_on_leases(stack: &Stack, operation: &str, names: &[&str]) -> Result<Object> {
+    let admission = |kind: &str, spec| {
+        let version = "admissionregistration.k8s.io/v1";
+        json!({"apiVersion": version, "kind": kind, "metadata": {"name": "deny"}, "spec": spec})
+    };
+    let rule = json!({
+        "apiGroups": ["coordination.k8s.io"], "apiVersions": ["v1"], "resources": ["leases"],
+        "resourceNames": names, "operations": [operation],
+    });
+    let policy = json!({
+        "matchConstraints": {"resourceRules": [rule]},
+        "validations": [{"expression": "false"}],
+    });
+    stack.plane.apply(&admission("ValidatingAdmissionPolicy", policy)).await?;
+    let binding = json!({"policyName": "deny", "validationActions": ["Deny"]});
+    stack.plane.apply(&admission("ValidatingAdmissionPolicyBinding", binding)).await
+}
+
+#[test]
+fn a_config_whose_lease_cannot_be_released_is_claimed_anew_and_served() {
+    run(async {
+        let stack = Stack::own(&["--sharding", "--shard-lease", "10m"]).await?;
+        deny_on_leases(&stack, "DELETE", &[]).await?;
+        let delete = ["delete", "lease", "jetbridge-aws", "-n", "default", "--dry-run=server"];
+        eventually("the denial", async || holds(stack.plane.kubectl(&delete, &[]).await.is_err()))
+            .await?;
+        let users = [stack.user().await?, stack.user().await?];
+        let left = await_handover_to_an_idler(&stack, &users).await?;
+        let annotation = r"@.metadata.annotations.jetbridge\.io/provider-config";
+        let is_left = format!("{annotation}=='cluster/ProviderConfig//{}'", left.name);
+        let version = format!("jsonpath={{.items[?({is_left})].metadata.resourceVersion}}");
+        let get = ["get", "leases", "-n", "default", "-o", &version];
+        let released = stack.plane.kubectl(&get, &[]).await?;
+
+        stack.plane.apply(&left.secret("late", json!({}))).await?.settled().await?;
+        assert!(stack.process.log().contains("cannot remove the Lease"));
+        assert_ne!(stack.plane.kubectl(&get, &[]).await?, released, "a late release must conflict");
+        Ok(())
+    });
+}
+
 #[test]
 fn a_config_that_a_live_replica_never_claims_is_taken_back() {
     run(async {
         let stack = Stack::own(&["--sharding", "--shard-lease", "10m"]).await?;
         let users = [stack.user().await?, stack.user().await?];
-        for user in &users {
-            stack.plane.apply(&user.secret("early", json!({}))).await?.settled().await?;
-        }
-        let labels = replica_lease(&stack).await?.get().await?["metadata"]["labels"].clone();
-        let idler = json!({
-            "apiVersion": "coordination.k8s.io/v1", "kind": "Lease",
-            "metadata": {"name": "idler", "namespace": "default", "labels": labels},
-            "spec": {"holderIdentity": "idler", "leaseDurationSeconds": 3600},
-        });
-        let idler = stack.plane.apply(&idler).await?;
-        let left = eventually("a handover", async || {
-            idler.annotate("renewed", Timestamp::now().to_string()).await?;
-            let log = stack.process.log();
-            let is_left =
-                |user: &&User| log.contains(&format!("letting go of ProviderConfig {}", user.name));
-            users.iter().find(is_left).context("none yet")
-        })
-        .await?;
+        let left = await_handover_to_an_idler(&stack, &users).await?;
 
         stack.plane.apply(&left.secret("late", json!({}))).await?.settled().await?;
         assert_eq!(left.cloud.count("CreateSecret"), 2);
         assert_eq!(Metrics::of(&stack.process).await?.sum("jetbridge_replicas", ""), 2.0);
+        assert_eq!(stack.process.log().matches("letting go of").count(), 1, "it backs off");
         Ok(())
     });
 }
@@ -298,22 +346,7 @@ fn a_replica_that_cannot_renew_the_shared_lease_lets_its_own_run_out() {
     run(async {
         let stack = Stack::own(&["--sharding", "--shard-lease", "10s"]).await?;
         let (user, own) = (stack.user().await?, replica_lease(&stack).await?);
-        let admission = |kind: &str, spec| {
-            let version = "admissionregistration.k8s.io/v1";
-            json!({"apiVersion": version, "kind": kind, "metadata": {"name": "deny"}, "spec": spec})
-        };
-        let updates = json!({
-            "apiGroups": ["coordination.k8s.io"], "apiVersions": ["v1"], "resources": ["leases"],
-            "resourceNames": ["jetbridge-aws"], "operations": ["UPDATE"],
-        });
-        let policy = json!({
-            "matchConstraints": {"resourceRules": [updates]},
-            "validations": [{"expression": "false"}],
-        });
-        stack.plane.apply(&admission("ValidatingAdmissionPolicy", policy)).await?;
-        let binding = json!({"policyName": "deny", "validationActions": ["Deny"]});
-        let binding =
-            stack.plane.apply(&admission("ValidatingAdmissionPolicyBinding", binding)).await?;
+        let binding = deny_on_leases(&stack, "UPDATE", &["jetbridge-aws"]).await?;
         let is_unrenewed_for = async |seconds| {
             let lease = own.get().await?;
             let renewed: Timestamp = lease["spec"]["renewTime"].as_str().unwrap().parse()?;
