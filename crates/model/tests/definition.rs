@@ -331,6 +331,7 @@ fn a_mistake_names_file_and_line_and_the_near_match() {
             "import:\n  locationFields: [zones]",
             "2: no type of this plugin has a top-level field `zones`; did you mean `zone`?",
         ),
+        ("facts:\n  host: host", "2: the fact `host` needs either `argument`, or"),
         ("format: 2\nnewSection: {}", "1: this release reads format 1 only"),
         ("kinds:\n  - acme_server", "2: "),
     ];

@@ -73,3 +73,35 @@ fn no_password_shows_anywhere_though_the_server_quotes_it() {
         Ok(())
     });
 }
+
+#[test]
+fn a_declared_account_stops_a_resource_whose_host_changes() {
+    run(async {
+        let (plane, server) = (ControlPlane::start().await?, Postgres::start("admin").await?);
+        let definition = plane.folder().join("postgresql.yaml");
+        std::fs::write(&definition, "facts: {host: {argument: host}}\naccount: host\n")?;
+        let plugin = Tools::peers()?.plugin("postgresql")?;
+        let flags = ["--provider", definition.to_str().unwrap(), "--include", "postgresql_role"];
+        plane.install(&generate("postgresql-account", &plugin, &flags).join("crds")).await?;
+        let _process = Controller::new(BINARY, &plugin).with(&flags).start(&plane).await?;
+        plane.put_secret("default", "admin", "password", "admin").await?;
+        let config = |host: &str| {
+            let secret = json!({"namespace": "default", "name": "admin", "key": "password"});
+            let configuration = json!({"host": host, "port": server.port, "username": "admin", "sslmode": "disable", "passwordSecretRef": secret});
+            json!({"apiVersion": "postgresql.jetbridge.io/v1beta1", "kind": "ProviderConfig", "metadata": {"name": "default"}, "spec": {"configuration": configuration}})
+        };
+        plane.apply(&config("127.0.0.1")).await?;
+        let manifest = json!({
+            "apiVersion": "postgresql.jetbridge.io/v1alpha1", "kind": "Role", "metadata": {"name": "app"},
+            "spec": {"forProvider": {"name": "app"}},
+        });
+        let role = plane.apply(&manifest).await?;
+        role.settled().await?;
+
+        plane.apply(&config("localhost")).await?;
+        assert!(role.failing("account 127.0.0.1").await?.contains("account localhost"));
+        plane.apply(&config("127.0.0.1")).await?;
+        role.settled().await?;
+        Ok(())
+    });
+}

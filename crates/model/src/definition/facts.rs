@@ -8,7 +8,7 @@ use super::{
     fields::{Fields, Need},
     findings::Findings,
     mistake::{Mistake, suggestion},
-    syntax::{FactEntry, File, Text},
+    syntax::{FactEntry, FactKeys, File, Text},
 };
 use crate::{ACCOUNT, FactSource, FieldRules};
 
@@ -21,7 +21,7 @@ pub fn resolve(
 ) -> BTreeMap<String, FactSource> {
     let mut sources = BTreeMap::new();
     for file in files {
-        for (name, entry) in &file.facts.0 {
+        for (name, FactEntry(entry)) in &file.facts.0 {
             match source(file, name, entry, schema, config_rules) {
                 Ok(source) => drop(sources.insert(name.value.clone(), source)),
                 Err(mistake) => findings.add(mistake),
@@ -69,7 +69,7 @@ fn account(files: &[File]) -> Result<Option<&str>, Mistake> {
 fn source(
     file: &File,
     name: &Text,
-    entry: &FactEntry,
+    entry: &FactKeys,
     schema: &PluginSchema,
     config_rules: &FieldRules,
 ) -> Result<FactSource, Mistake> {
@@ -80,11 +80,11 @@ fn source(
         return Err(file.mistake(name, problem));
     }
     match entry {
-        FactEntry { argument: Some(argument), data_source: None, attribute: None } => {
+        FactKeys { argument: Some(argument), data_source: None, attribute: None } => {
             let fields = Fields::of("the provider block", &schema.provider);
             open_field(file, argument, &fields, config_rules).map(FactSource::Argument)
         }
-        FactEntry { argument: None, data_source: Some(source), attribute: Some(attribute) } => {
+        FactKeys { argument: None, data_source: Some(source), attribute: Some(attribute) } => {
             let name = &source.value;
             let Some(block) = schema.data_sources.get(name) else {
                 let near = suggestion(name, schema.data_sources.keys().map(String::as_str));

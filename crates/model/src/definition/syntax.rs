@@ -64,10 +64,13 @@ pub struct ProviderSection {
     pub config: FieldsEntry,
 }
 
+/// Written as a mapping. Bare text reads as one without keys, so that the mistake can name them.
+#[derive(Debug)]
+pub struct FactEntry(pub FactKeys);
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-#[serde(expecting = "a mapping with `argument`, or with `dataSource` and `attribute`")]
-pub struct FactEntry {
+pub struct FactKeys {
     pub argument: Option<Text>,
     pub data_source: Option<Text>,
     pub attribute: Option<Text>,
@@ -315,28 +318,45 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
     }
 }
 
-// `untagged` would lose the line, and the name of a misspelt key.
+/// Reads text or a mapping. `untagged` would lose the line, and the name of a misspelt key.
+struct ShortOrLong<T> {
+    expected: &'static str,
+    short: fn(&str) -> T,
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ShortOrLong<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.expected)
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<T, E> {
+        Ok((self.short)(text))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map))
+    }
+}
+
 impl<'de> Deserialize<'de> for ReferenceEntry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct ShortOrLong;
+        let visitor = ShortOrLong {
+            expected: "a type, `type.attribute`, or a mapping with `to`",
+            short: |to| Target { to: to.to_owned(), ref_field: None, selector: None, prefix: None },
+        };
+        deserializer.deserialize_any(visitor).map(Self)
+    }
+}
 
-        impl<'de> Visitor<'de> for ShortOrLong {
-            type Value = Target;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a type, `type.attribute`, or a mapping with `to`")
-            }
-
-            fn visit_str<E>(self, to: &str) -> Result<Target, E> {
-                Ok(Target { to: to.to_owned(), ref_field: None, selector: None, prefix: None })
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Target, A::Error> {
-                Target::deserialize(MapAccessDeserializer::new(map))
-            }
-        }
-
-        deserializer.deserialize_any(ShortOrLong).map(Self)
+impl<'de> Deserialize<'de> for FactEntry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = ShortOrLong {
+            expected: "a mapping with `argument`, or with `dataSource` and `attribute`",
+            short: |_| FactKeys::default(),
+        };
+        deserializer.deserialize_any(visitor).map(Self)
     }
 }
 
