@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, anyhow};
-use jetbridge_controller::Inspector;
+use jetbridge_cluster::Inspector;
 use jetbridge_model::Hooks;
 use jetbridge_survey::{Credentials, Survey, plan::Request, read_documents};
 

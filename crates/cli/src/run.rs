@@ -11,7 +11,8 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::ArgAction;
-use jetbridge_controller::{Config, Limits, Options};
+use jetbridge_controller::{Config, Limits};
+use jetbridge_lifecycle::Options;
 use jetbridge_model::Hooks;
 use jetbridge_plugin::{Launch, PoolLimits};
 use jiff::SignedDuration;
@@ -21,8 +22,8 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::source::{Runnable, SourceFlags};
 
-/// Changes at once for one ProviderConfig, apart from slow applies, and as many polls.
-const READS_PER_CONFIG: usize = 16;
+/// One ProviderConfig runs this many each of changes, retries and polls at once, apart from slow applies.
+const PASSES_PER_LANE: usize = 16;
 const DEFAULT_SYNC: Duration = Duration::from_secs(3600);
 
 #[derive(clap::Args)]
@@ -176,7 +177,7 @@ impl Run {
             },
             limits: Limits {
                 reads: self.max_reconcile_rate.get(),
-                reads_per_group: READS_PER_CONFIG,
+                passes_per_lane: PASSES_PER_LANE,
                 applies_per_group: self.max_applies.get(),
             },
             pool: PoolLimits {

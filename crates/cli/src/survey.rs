@@ -4,7 +4,8 @@ use std::{cell::RefCell, path::PathBuf};
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
-use jetbridge_controller::{Inspector, Options};
+use jetbridge_cluster::Inspector;
+use jetbridge_lifecycle::Options;
 use jetbridge_model::Hooks;
 use jetbridge_survey::{Progress, Setup};
 

@@ -1,9 +1,8 @@
 //! The Kubernetes client, and its errors in the lifecycle's terms.
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
-use hyper_util::client::proxy::matcher::Matcher;
 use jetbridge_lifecycle::{Fault, Resource};
 use kube::{
     Api, Client,
@@ -21,16 +20,12 @@ pub async fn connect() -> Result<Client> {
         anyhow!("found no cluster; set KUBECONFIG, or run in a pod ({})", root_cause(&error))
     })?;
     let url = config.cluster_url.clone();
-    // kube takes HTTPS_PROXY from the environment, but not the exceptions in NO_PROXY.
-    let variable = |name: &str| {
-        std::env::var(name).or_else(|_| std::env::var(name.to_lowercase())).unwrap_or_default()
-    };
-    let (proxy, exceptions) =
-        (variable("HTTPS_PROXY"), variable("NO_PROXY") + ",localhost,127.0.0.0/8,::1");
-    if config.proxy_url == proxy.parse().ok()
-        && Matcher::builder().all(proxy).no(exceptions).build().intercept(&url).is_none()
-    {
-        config.proxy_url = None;
+    // As for kubectl, a proxy from the environment does not count for a cluster on this machine.
+    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    if host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback()) {
+        let from_environment =
+            ["HTTPS_PROXY", "https_proxy"].map(|name| std::env::var(name).ok()?.parse().ok());
+        config.proxy_url.take_if(|proxy| from_environment.contains(&Some(proxy.clone())));
     }
     let client = Client::try_from(config).context("cannot use the kubeconfig")?;
     let cause = match timeout(Duration::from_secs(15), client.apiserver_version()).await {
@@ -86,6 +81,10 @@ pub fn dynamic(
         Some(namespace) => Api::namespaced_with(client.clone(), namespace, resource),
         None => Api::all_with(client.clone(), resource),
     }
+}
+
+pub fn crd_name(resource: &ApiResource) -> String {
+    format!("{}.{}", resource.plural, resource.group)
 }
 
 pub fn to_resource(mut object: DynamicObject) -> Resource {

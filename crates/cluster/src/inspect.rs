@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use jetbridge_lifecycle::{Fault, Record, Resource};
+use jetbridge_lifecycle::{Fault, Resource, Store};
 use jetbridge_model::SecretName;
 use k8s_openapi::api::core::v1::Secret;
 use kube::{
@@ -13,9 +13,8 @@ use kube::{
 use serde_json::Value as Json;
 
 use crate::{
-    api::{self, optional, request},
-    catalog::crd_name,
-    store::Store,
+    api::{self, crd_name, optional, request},
+    store::StateStore,
 };
 
 const PAGE: u32 = 500;
@@ -58,7 +57,7 @@ impl Inspector {
         self.client.default_namespace()
     }
 
-    /// With its `managedFields`.
+    /// The object keeps its `managedFields`.
     pub async fn get(
         &self,
         kind: &KindAddress,
@@ -76,7 +75,7 @@ impl Inspector {
         Ok(found.and_then(|object| serde_json::to_value(object).ok()))
     }
 
-    /// Empty if the kind has no CRD. Without a namespace, from all of them.
+    /// There are none if the kind has no CRD. Without a namespace, it lists from all of them.
     pub async fn list(
         &self,
         kind: &KindAddress,
@@ -112,16 +111,19 @@ impl Inspector {
         }))
     }
 
+    /// Returns the place of a resource's record, and the envelope that it holds.
     pub async fn record(
         &self,
         state_namespace: &str,
         resource: &Resource,
-    ) -> Result<Option<Record>, Fault> {
-        Store::new(self.client.clone(), state_namespace).slot(resource).load().await
+    ) -> Result<Option<(String, Vec<u8>)>, Fault> {
+        let store = StateStore::new(self.client.clone(), state_namespace);
+        let mut secret = store.secret_of(resource);
+        Ok(secret.load().await?.map(|envelope| (secret.place(), envelope)))
     }
 
     /// `None` until the controller has had a need for one.
     pub async fn digest_key(&self, state_namespace: &str) -> Result<Option<Vec<u8>>, Fault> {
-        Store::new(self.client.clone(), state_namespace).existing_digest_key().await
+        StateStore::new(self.client.clone(), state_namespace).existing_digest_key().await
     }
 }

@@ -1,8 +1,8 @@
 //! Stored state: one Secret for each resource, written by compare-and-swap. See docs/state.md.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
 
-use jetbridge_lifecycle::{Fault, Record, Resource};
+use jetbridge_lifecycle::{Fault, Resource, Store};
 use k8s_openapi::{ByteString, api::core::v1::Secret};
 use kube::{
     Api, Client,
@@ -10,7 +10,7 @@ use kube::{
 };
 use sha2::{Digest, Sha256};
 use tokio::sync::OnceCell;
-use tracing::{info, warn};
+use tracing::info;
 
 use crate::api::{self, optional, request};
 
@@ -22,17 +22,17 @@ const CHUNKS: &str = "chunks";
 const CHUNK_SIZE: usize = 900 << 10;
 const KEY_SECRET: &str = "jetbridge-digest-key";
 
-pub struct Store {
+pub struct StateStore {
     secrets: Api<Secret>,
     namespace: String,
     digest_key: OnceCell<Vec<u8>>,
 }
 
 /// One resource's place in the store, and what was last seen there.
-pub struct Slot<'a> {
-    store: &'a Store,
+pub struct StateSecret<'a> {
+    store: &'a StateStore,
     name: String,
-    /// Group, kind, namespace and name. No UID, since a restore from backup changes those.
+    /// It holds group, kind, namespace and name. It has no UID, since a restore from backup changes those.
     subject: String,
     loaded: Option<Loaded>,
 }
@@ -40,7 +40,6 @@ pub struct Slot<'a> {
 struct Loaded {
     version: Option<String>,
     chunks: Vec<String>,
-    envelope: Vec<u8>,
 }
 
 pub fn short_hash(bytes: &[u8]) -> String {
@@ -56,7 +55,7 @@ fn field(secret: &Secret, key: &str) -> Vec<u8> {
         .unwrap_or_default()
 }
 
-impl Store {
+impl StateStore {
     pub fn new(client: Client, namespace: &str) -> Self {
         Self {
             secrets: Api::namespaced(client, namespace),
@@ -69,7 +68,7 @@ impl Store {
         &self.namespace
     }
 
-    pub fn slot(&self, resource: &Resource) -> Slot<'_> {
+    pub fn secret_of(&self, resource: &Resource) -> StateSecret<'_> {
         let subject = [
             resource.group(),
             resource.kind(),
@@ -83,7 +82,7 @@ impl Store {
             .chars()
             .take(100)
             .collect();
-        Slot {
+        StateSecret {
             store: self,
             name: format!("jetbridge-{readable}-{}", short_hash(subject.as_bytes())),
             subject,
@@ -91,8 +90,8 @@ impl Store {
         }
     }
 
-    /// Kept apart from every record, so that a record alone does not let anyone test guesses.
-    pub async fn digest_key(&self) -> Result<Vec<u8>, Fault> {
+    /// The key is kept apart from every record, so that a record alone does not let anyone test guesses.
+    async fn digest_key(&self) -> Result<Vec<u8>, Fault> {
         let fetch = async || {
             if self.get(KEY_SECRET).await?.is_none() {
                 self.create_if_absent(&secret(
@@ -137,7 +136,7 @@ impl Store {
         }
     }
 
-    /// For Secrets whose name says what they hold.
+    /// This suits a Secret whose name says what it holds.
     async fn create_if_absent(&self, secret: &Secret) -> Result<(), Fault> {
         match self.put(secret).await {
             Ok(_) | Err(Fault::Conflict) => Ok(()),
@@ -179,62 +178,10 @@ fn secret<const N: usize>(name: &str, subject: &str, data: [(&str, Vec<u8>); N])
     }
 }
 
-impl Slot<'_> {
-    pub async fn load(&mut self) -> Result<Option<Record>, Fault> {
-        self.fetch().await?;
-        self.last_seen()
-    }
-
+impl StateSecret<'_> {
     /// The Secret's name and version, as last read or written.
     pub fn revision(&self) -> Option<(&str, &str)> {
         Some((&self.name, self.loaded.as_ref()?.version.as_deref()?))
-    }
-
-    /// The record as last read or written.
-    pub fn last_seen(&self) -> Result<Option<Record>, Fault> {
-        let refused = |error| {
-            Fault::Failed(format!(
-                "cannot open the state Secret {}/{}, and leaves it untouched: {error}",
-                self.store.namespace, self.name
-            ))
-        };
-        self.loaded
-            .as_ref()
-            .map(|loaded| Record::from_bytes(&loaded.envelope))
-            .transpose()
-            .map_err(refused)
-    }
-
-    async fn fetch(&mut self) -> Result<(), Fault> {
-        self.loaded = None;
-        let Some(head) = self.store.get(&self.name).await? else { return Ok(()) };
-        let chunks: Vec<String> =
-            String::from_utf8_lossy(&field(&head, CHUNKS)).lines().map(str::to_owned).collect();
-        let mut envelope = field(&head, STATE);
-        for chunk in
-            chunks.iter().filter(|chunk| chunk.starts_with(&self.name) && api::is_name(chunk))
-        {
-            // A missing chunk shows as a damaged envelope.
-            envelope.extend(
-                self.store.get(chunk).await?.map(|chunk| field(&chunk, STATE)).unwrap_or_default(),
-            );
-        }
-        self.loaded = Some(Loaded { version: head.metadata.resource_version, chunks, envelope });
-        Ok(())
-    }
-
-    pub async fn save(&mut self, record: &Record) -> Result<(), Fault> {
-        let envelope = pack(record)?;
-        let (mut head, chunks) = self.prepare(&self.name, &envelope).await?;
-        head.metadata.resource_version =
-            self.loaded.as_ref().and_then(|loaded| loaded.version.clone());
-        let version = self.store.put(&head).await?.metadata.resource_version;
-        let old = self.loaded.replace(Loaded { version, chunks: chunks.clone(), envelope });
-        for chunk in old.iter().flat_map(|old| &old.chunks).filter(|chunk| !chunks.contains(chunk))
-        {
-            self.store.delete(chunk, None).await.ok();
-        }
-        Ok(())
     }
 
     /// Writes the chunks, under names that follow from their content, and returns the head that names them.
@@ -257,74 +204,45 @@ impl Slot<'_> {
             chunks,
         ))
     }
+}
 
-    /// The result of an apply exists nowhere else, so this never gives up.
-    pub async fn save_result(&mut self, record: &Record) -> Result<(), Fault> {
-        let before = self.loaded.as_ref().map(|loaded| loaded.envelope.clone());
-        let (mut contested, mut delay) = (false, Duration::from_millis(100));
-        loop {
-            let tried = if contested {
-                self.save_over_rival(record, before.as_deref()).await
-            } else {
-                self.save(record).await
-            };
-            match tried {
-                Ok(()) => return Ok(()),
-                Err(Fault::Failed(problem)) if delay < Duration::from_millis(200) => {
-                    warn!("holding the result of an apply: {problem}")
-                }
-                Err(Fault::Conflict) => contested = true,
-                Err(_) => {}
-            }
-            tokio::time::sleep(delay).await;
-            delay = (delay * 2).min(Duration::from_secs(2));
-        }
+impl Store for StateSecret<'_> {
+    fn place(&self) -> String {
+        format!("the state Secret {}/{}", self.store.namespace, self.name)
     }
 
-    /// Someone else wrote during our apply. Neither their record nor ours may be lost.
-    async fn save_over_rival(
-        &mut self,
-        record: &Record,
-        before: Option<&[u8]>,
-    ) -> Result<(), Fault> {
-        self.fetch().await?;
-        if !record.holds_object() && self.loaded.as_ref().map(|now| &now.envelope[..]) != before {
-            // Our create made nothing, and a successor has carried on since.
-            return Ok(());
+    async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault> {
+        self.loaded = None;
+        let Some(head) = self.store.get(&self.name).await? else { return Ok(None) };
+        let chunks: Vec<String> =
+            String::from_utf8_lossy(&field(&head, CHUNKS)).lines().map(str::to_owned).collect();
+        let mut envelope = field(&head, STATE);
+        for chunk in
+            chunks.iter().filter(|chunk| chunk.starts_with(&self.name) && api::is_name(chunk))
+        {
+            // A missing chunk shows as a damaged envelope.
+            envelope.extend(
+                self.store.get(chunk).await?.map(|chunk| field(&chunk, STATE)).unwrap_or_default(),
+            );
         }
-        let before = before.and_then(|bytes| Record::from_bytes(bytes).ok()).unwrap_or_default();
-        let Some(rival) = &self.loaded else {
-            // The resource has gone since. Only a new object would be lost without its record.
-            return if before.awaits_create() { self.save(record).await } else { Ok(()) };
-        };
-        match Record::from_bytes(&rival.envelope) {
-            // Our own write, whose answer never came.
-            Ok(rival) if rival == *record => return Ok(()),
-            Ok(rival) if rival.uid() == record.uid() && !rival.holds_object() => {}
-            // A successor that has only adopted the object knows less than we do. One that went on knows more.
-            Ok(other) if other.uid() == record.uid() && !other.supersedes(record, &before) => {
-                self.copy_aside(&rival.envelope).await?
-            }
-            _ => return self.copy_aside(&pack(record)?).await,
-        }
-        self.save(record).await
+        self.loaded = Some(Loaded { version: head.metadata.resource_version, chunks });
+        Ok(Some(envelope))
     }
 
-    pub async fn set_aside(&mut self) -> Result<(), Fault> {
-        if let Some(loaded) = &self.loaded {
-            self.copy_aside(&loaded.envelope).await?;
+    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+        let (mut head, chunks) = self.prepare(&self.name, envelope).await?;
+        head.metadata.resource_version =
+            self.loaded.as_ref().and_then(|loaded| loaded.version.clone());
+        let version = self.store.put(&head).await?.metadata.resource_version;
+        let old = self.loaded.replace(Loaded { version, chunks: chunks.clone() });
+        for chunk in old.iter().flat_map(|old| &old.chunks).filter(|chunk| !chunks.contains(chunk))
+        {
+            self.store.delete(chunk, None).await.ok();
         }
-        self.remove().await
-    }
-
-    async fn copy_aside(&self, envelope: &[u8]) -> Result<(), Fault> {
-        let name = format!("{}-aside-{}", self.name, short_hash(envelope));
-        self.store.create_if_absent(&self.prepare(&name, envelope).await?.0).await?;
-        info!("set state aside in Secret {}/{name}", self.store.namespace);
         Ok(())
     }
 
-    pub async fn remove(&mut self) -> Result<(), Fault> {
+    async fn remove(&mut self) -> Result<(), Fault> {
         let Some(loaded) = self.loaded.take() else { return Ok(()) };
         self.store.delete(&self.name, loaded.version).await?;
         for chunk in &loaded.chunks {
@@ -332,8 +250,15 @@ impl Slot<'_> {
         }
         Ok(())
     }
-}
 
-fn pack(record: &Record) -> Result<Vec<u8>, Fault> {
-    record.to_bytes().map_err(|error| Fault::Failed(format!("cannot pack the state: {error}")))
+    async fn copy_aside(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+        let name = format!("{}-aside-{}", self.name, short_hash(envelope));
+        self.store.create_if_absent(&self.prepare(&name, envelope).await?.0).await?;
+        info!("set state aside in Secret {}/{name}", self.store.namespace);
+        Ok(())
+    }
+
+    async fn digest_key(&mut self) -> Result<Vec<u8>, Fault> {
+        self.store.digest_key().await
+    }
 }

@@ -2,9 +2,13 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use jetbridge_lifecycle::{ConfigRef, Resource};
+use jetbridge_cluster::api::crd_name;
+use jetbridge_lifecycle::ConfigRef;
 use jetbridge_model::{Bundle, Entry, Names, Provider, Scope};
-use kube::api::{ApiResource, GroupVersionKind};
+use kube::{
+    Client,
+    api::{ApiResource, GroupVersionKind},
+};
 
 /// One kind in one scope: one CRD.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,8 +30,9 @@ pub struct Key {
     pub name: Arc<str>,
 }
 
+#[cfg(test)]
 impl Key {
-    pub fn of(kind: KindId, resource: &Resource) -> Self {
+    pub fn of(kind: KindId, resource: &jetbridge_lifecycle::Resource) -> Self {
         Self { kind, namespace: resource.namespace().map(Arc::from), name: resource.name().into() }
     }
 }
@@ -43,6 +48,13 @@ pub enum Watched {
 pub struct Catalog {
     bundle: Bundle,
     by_crd: HashMap<String, Watched>,
+}
+
+/// The catalog, with a client for the API server that holds its kinds.
+#[derive(Clone)]
+pub struct Kinds {
+    pub client: Client,
+    pub catalog: Arc<Catalog>,
 }
 
 impl Catalog {
@@ -112,8 +124,4 @@ impl Catalog {
             GroupVersionKind::gvk(self.provider().domain(scope), Provider::CONFIG_VERSION, kind);
         ApiResource::from_gvk_with_plural(&gvk, &format!("{}s", kind.to_lowercase()))
     }
-}
-
-pub fn crd_name(resource: &ApiResource) -> String {
-    format!("{}.{}", resource.plural, resource.group)
 }

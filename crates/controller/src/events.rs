@@ -1,5 +1,6 @@
 //! Core Events. Crossplane grants no access to `events.k8s.io`, which kube's recorder writes to.
 
+use jetbridge_cluster::api::{self, optional, request};
 use jetbridge_lifecycle::{Event, Fault, Resource};
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Event as CoreEvent;
@@ -7,8 +8,6 @@ use kube::{Api, Client, api::Patch};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use tracing::{debug, info, warn};
-
-use crate::api::{self, optional, request};
 
 /// Logs the event too. A repeat raises the first one's count; warnings count as one by their reason,
 /// since clouds put a new request ID into each message.

@@ -5,44 +5,45 @@ use std::{collections::HashMap, sync::Arc};
 use jetbridge_lifecycle::ConfigRef;
 
 use crate::{
-    Context,
+    index::{Index, WorkQueue},
+    processes::Processes,
+    queue::Load,
     replicas::{Activity, Usage, Workload},
+    telemetry::Metrics,
 };
 
-impl Workload for Context {
+pub struct Work {
+    pub index: Arc<Index>,
+    pub queue: Arc<WorkQueue>,
+    pub processes: Arc<Processes>,
+    pub metrics: Arc<Metrics>,
+}
+
+impl Workload for Work {
     fn configs(&self) -> HashMap<ConfigRef, Usage> {
-        let existing = self.configs.all().into_iter().map(|config| (config, Usage::Unused));
-        let named = self.cache.groups().into_iter().map(|config| ((*config).clone(), Usage::InUse));
-        existing.chain(named).collect()
+        let existing = self.index.configs().all().into_iter().map(|config| (config, Usage::Unused));
+        let named = self.index.cache().configs().into_iter();
+        existing.chain(named.map(|config| ((*config).clone(), Usage::InUse))).collect()
     }
 
     fn activity(&self, config: &ConfigRef) -> Activity {
-        let load = self.queue.load(&Arc::new(config.clone()));
-        match (load.passes, load.slow_passes) {
-            (0, _) => Activity::Idle,
-            (_, 0) => Activity::Busy,
+        match self.queue.load(|group| **group == *config) {
+            Load { running: 0, .. } => Activity::Idle,
+            Load { slow: 0, .. } => Activity::Busy,
             _ => Activity::Slow,
         }
     }
 
     fn start(&self, config: &ConfigRef) {
-        for (key, urgency) in self.cache.keys_under(config) {
-            self.baselines.discard(&key);
-            self.wake(&key, urgency, true);
-        }
-        self.configs.recount();
+        self.index.took_over(config);
     }
 
     fn stop(&self, config: &ConfigRef) {
-        self.queue.clear(&Arc::new(config.clone()));
-        for (key, _) in self.cache.keys_under(config) {
-            self.baselines.discard(&key);
-            self.metrics.note_loops(&key, &[]);
-        }
+        self.index.let_go(config);
     }
 
     fn retire(&self, config: &ConfigRef) {
-        self.plugins.retire(config);
+        self.processes.retire(config);
     }
 
     fn note_replicas(&self, count: usize) {

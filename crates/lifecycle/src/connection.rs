@@ -1,13 +1,45 @@
-//! The keys of a connection Secret.
+//! The connection Secret and its keys.
 
 use std::collections::BTreeMap;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use jetbridge_model::{Facts, Kind, Template, manifest};
+use jetbridge_model::{Facts, FieldError, Kind, SecretName, SecretRef, Template, manifest};
 use jetbridge_value::{Path, Value};
 
+use crate::{
+    halt::{Halt, Halting, Step},
+    outcome::{Findings, Readiness},
+    resource::Resource,
+    world::Cluster,
+};
+
+pub fn secret_name(resource: &Resource) -> Result<Option<SecretName>, FieldError> {
+    match &resource.spec()["writeConnectionSecretToRef"] {
+        given if given.is_null() => Ok(None),
+        given => SecretRef::parse(given, "spec.writeConnectionSecretToRef", resource.namespace())
+            .map(|reference| Some(reference.secret)),
+    }
+}
+
+/// The object is Ready only once its details are out, since a composer then reads them.
+pub async fn publish(
+    cluster: &mut impl Cluster,
+    kind: &Kind,
+    facts: &Facts,
+    state: &Value,
+    findings: &mut Findings,
+) -> Result<(), Halt> {
+    findings.state = Some(state.clone());
+    if let Some(secret) = secret_name(cluster.resource()).during(Step::Publish)? {
+        let data = details(kind, state, facts, cluster.resource().external_name());
+        cluster.publish(secret, data).await.during(Step::Publish)?;
+    }
+    findings.readiness = Some(Readiness::Available);
+    Ok(())
+}
+
 /// Empty values are left out, so that nothing published earlier is ever blanked.
-pub fn details(
+fn details(
     kind: &Kind,
     state: &Value,
     facts: &Facts,

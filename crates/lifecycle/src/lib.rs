@@ -1,35 +1,60 @@
-//! What to do next for one managed resource, given what is known.
+//! What to do for one managed resource, and in which order.
 //!
 //! ```text
-//! Known ──step──▶ Effect ──(a driver carries it out)──▶ Outcome ──Known::learn──▶ Known …
+//! inputs ─▶ observe ─▶ compare ─▶ decide ─▶ execute ─▶ Outcome ──report──▶ status, events, measures
+//!              ▲                     ▲
+//!        `locate` ends         `preview` ends
 //! ```
 //!
-//! [`step`] is pure. A pass begins knowing only the resource and ends with [`Effect::Finish`]. It may
-//! be cut off after any effect: all that a later pass needs is in the [`Record`] and the resource.
+//! A pass does no I/O of its own: it asks a [`World`]. Its future may be dropped at any point, as
+//! in a crash, since all that a later pass needs is in the [`Record`] and on the resource.
 //!
 //! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
 
+mod approval;
+mod baseline;
+mod compare;
 mod connection;
-mod effect;
+mod decide;
+mod desired;
+mod execute;
+mod halt;
 mod immaterial;
+mod inputs;
+mod ledger;
+mod naming;
+mod observe;
+mod outcome;
 mod pass;
 mod plan;
 mod policy;
+mod preview;
+mod reconcile;
 mod record;
 mod redact;
+mod report;
 mod resource;
 mod status;
+mod tags;
+mod world;
+mod write_only;
 
-pub use effect::{
-    Answer, Effect, Event, Fault, Next, Outcome, Report, Site, Target, TargetQuery, Writer,
-};
+pub use baseline::Baseline;
+pub use halt::{Failure, Halt, Lag, Problem, Step};
 pub use immaterial::field_at;
-pub use pass::{
-    Baseline, Known, OWN_TAGS, Options, Preview, Previewing, baseline, preview, reference_value,
-    step,
-};
+pub use inputs::{reference_value, target_queries};
+pub use outcome::{Absence, Awaited, End, Hold, Obstacle, Outcome};
+pub use pass::{Options, Subject};
 pub use plan::{Action, FieldChange, Plan, Shown};
+pub use preview::{Preview, locate, preview};
+pub use reconcile::{check, reconcile};
 pub use record::{Record, RecordError};
 pub use redact::redact;
+pub use report::{Event, Measures, Next, Report, report};
 pub use resource::{ConfigRef, FINALIZER, Resource, annotation};
 pub use status::{condition, set_condition};
+pub use tags::OWN as OWN_TAGS;
+pub use world::{
+    Applier, Apply, ApplyReply, Cluster, Connected, Fault, Fence, Found, Plugin, Store, Target,
+    TargetQuery, World, Writer,
+};

@@ -4,11 +4,15 @@ use jetbridge_model::{
     Form, Kind, Object,
     manifest::{Section, form_to_json},
 };
-use jetbridge_value::{Change, Path, Value};
+use jetbridge_value::{Change, Path, Value, ValueError};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::{redact::MASK, status::shortened};
+use crate::{
+    record::Record,
+    redact::{MASK, keyed_digest},
+    status::shortened,
+};
 
 const MAX_CHANGES: usize = 40;
 const MAX_VALUE: usize = 256;
@@ -62,13 +66,21 @@ impl std::fmt::Display for Shown {
 }
 
 impl Plan {
+    /// The ID is keyed, and so reveals no secret value.
     pub(crate) fn new(
         kind: &Kind,
-        id: &str,
+        record: &Record,
+        key: &[u8],
         action: Action,
         changes: &[Change],
         forced: &[Path],
-    ) -> Self {
+    ) -> Result<Self, ValueError> {
+        let Record { uid, external_name, plans_applied, .. } = record;
+        let mut parts = vec![format!("{uid} {external_name:?} {plans_applied} {action}")];
+        parts.extend(changes.iter().map(canonical));
+        let parts: Vec<&[u8]> = parts.iter().map(String::as_bytes).collect();
+        let id = keyed_digest(key, &parts)?[..16].to_owned();
+
         let describe = |change: &Change| {
             let form = kind.layout.form_at(&change.path).unwrap_or(&Form::Any);
             let shown = |value: &Value| match value.concrete() {
@@ -88,10 +100,10 @@ impl Plan {
         };
         let mut changes: Vec<FieldChange> = changes.iter().map(describe).collect();
         changes.sort_by_key(|change| !change.forces_replacement);
-        Self { id: id.to_owned(), action, changes }
+        Ok(Self { id, action, changes })
     }
 
-    /// Bounded in size.
+    /// The status holds a bounded part of the plan.
     pub(crate) fn to_status(&self) -> Json {
         let row = |change: &FieldChange| {
             let [before, after] = [&change.before, &change.after]
@@ -146,7 +158,7 @@ fn spelled(form: &Form, value: &Value) -> Json {
 }
 
 /// A change in full, secrets included, as input to a digest.
-pub(crate) fn canonical(change: &Change) -> String {
+fn canonical(change: &Change) -> String {
     let text = |value: &Value| form_to_json(&Form::Any, value, Section::Status).unwrap_or_default();
     json!([change.path.to_string(), text(&change.before), text(&change.after)]).to_string()
 }

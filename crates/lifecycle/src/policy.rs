@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::Resource;
+use crate::resource::Resource;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Policies {

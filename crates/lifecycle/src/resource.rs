@@ -28,7 +28,7 @@ pub struct Resource(Arc<Json>);
 /// The ProviderConfig that a resource names.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct ConfigRef {
-    /// Of the resource, which decides the API group.
+    /// The resource's scope decides the API group.
     pub scope: Scope,
     pub kind: String,
     pub namespace: Option<String>,
@@ -51,6 +51,9 @@ impl From<Json> for Resource {
 }
 
 impl Resource {
+    /// Any longer time from a manifest counts as this, so that no clock overflows.
+    pub const LONGEST_INTERVAL: Duration = Duration::from_secs(366 * 86_400);
+
     pub fn json(&self) -> &Json {
         &self.0
     }
@@ -106,6 +109,16 @@ impl Resource {
         self.metadata()["finalizers"].as_array().into_iter().flatten().filter_map(Json::as_str)
     }
 
+    /// Whether its status describes an object.
+    pub fn shows_object(&self) -> bool {
+        self.status()["atProvider"].as_object().is_some_and(|shown| !shown.is_empty())
+    }
+
+    /// Whether our finalizer is on it.
+    pub fn is_held(&self) -> bool {
+        self.finalizers().any(|name| name == FINALIZER)
+    }
+
     pub fn controller_uid(&self) -> Option<&str> {
         let owners = self.metadata()["ownerReferences"].as_array()?;
         owners.iter().find(|owner| owner["controller"] == true)?["uid"].as_str()
@@ -124,12 +137,17 @@ impl Resource {
         self.annotation(annotation)?.parse().ok()
     }
 
+    /// When the latest create ended, as the annotations have it.
+    pub(crate) fn last_create_outcome(&self) -> Option<Timestamp> {
+        self.time(annotation::CREATE_SUCCEEDED).max(self.time(annotation::CREATE_FAILED))
+    }
+
     /// An invalid or non-positive interval is ignored, as Crossplane does.
     pub fn poll_interval(&self) -> Option<Duration> {
         let interval: SignedDuration = self.annotation(annotation::POLL_INTERVAL)?.parse().ok()?;
-        interval.is_positive().then(|| {
-            interval.unsigned_abs().clamp(Duration::from_secs(1), Duration::from_secs(366 * 86_400))
-        })
+        interval
+            .is_positive()
+            .then(|| interval.unsigned_abs().clamp(Duration::from_secs(1), Self::LONGEST_INTERVAL))
     }
 
     pub fn config_ref(&self) -> ConfigRef {

@@ -45,7 +45,10 @@ pub fn shortened(text: &str, limit: usize) -> String {
 
 /// The changed fields, for a message.
 pub fn field_list<'a>(kind: &Kind, paths: impl IntoIterator<Item = &'a Path>) -> String {
-    let mut fields: Vec<String> = paths.into_iter().map(|path| kind.spell(path)).collect();
+    listed(paths.into_iter().map(|path| kind.spell(path)).collect())
+}
+
+pub fn listed(mut fields: Vec<String>) -> String {
     fields.dedup();
     match fields.len().checked_sub(10) {
         Some(more @ 1..) => format!("{} and {more} more", fields[..10].join(", ")),

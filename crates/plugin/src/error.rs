@@ -18,6 +18,11 @@ pub enum Error {
         "all {0} plugin processes are busy with other configurations; if this lasts, raise --max-plugins"
     )]
     PoolFull(usize),
+    #[error(
+        "{} of {} plugin processes are busy with slow applies, and the last is kept for reads; this change waits for one of them, or raise --max-plugins",
+        .0 - 1, .0
+    )]
+    NoRoomToApply(usize),
     #[error("the plugin does not implement {0}")]
     Unimplemented(&'static str),
     #[error(

@@ -1,7 +1,7 @@
 //! Runs unmodified Terraform provider binaries and speaks protocols 5 and 6 to them behind one API.
 //!
 //! ```text
-//! Pool ──lease──▶ Plugin (calls) ──▶ Link (gRPC, timeouts) ──▶ Process (handshake, logs, exit) ──▶ unix socket
+//! Pool ──permit──▶ Plugin (calls) ──▶ Link (gRPC, timeouts) ──▶ Process (handshake, logs, exit) ──▶ unix socket
 //! ```
 //!
 //! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
@@ -21,7 +21,9 @@ use std::path::Path;
 pub use client::{Plugin, ResourceType};
 pub use error::Error;
 use jetbridge_value::PluginSchema;
-pub use pool::{Lease, Pool, PoolLimits, locked};
+pub use pool::{
+    Answer, ApplyPermit, Pool, PoolLimits, ProcessKey, ReadPermit, Running, STALLED, Urgency,
+};
 pub use process::Launch;
 pub use spawn::spawn;
 

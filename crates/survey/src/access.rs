@@ -8,15 +8,14 @@ use std::{
 
 use anyhow::{Context, Result};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use jetbridge_controller::{KindAddress, Session, Sessions};
-use jetbridge_lifecycle::{ConfigRef, Fault, redact};
-use jetbridge_model::{ConfigRequest, FieldError, Provider, Scope, SecretName, Secrets};
-use jetbridge_plugin::PoolLimits;
+use jetbridge_cluster::KindAddress;
+use jetbridge_lifecycle::{ConfigRef, Connected, Fault, redact};
+use jetbridge_model::{FieldError, Provider, Scope, SecretName, Secrets};
+use jetbridge_plugin::{Pool, PoolLimits, Urgency};
+use jetbridge_session::{Ambient, Connector, Origin, Session};
 use serde_json::Value as Json;
 
 use crate::{AT_ONCE, Document, Setup, Survey, documents};
-
-const OWN: &str = "your own credentials";
 
 pub enum Credentials {
     /// The ProviderConfig that each resource names. With no cluster and none in the files, the user's own.
@@ -29,7 +28,7 @@ pub enum Credentials {
 
 pub(crate) struct Access {
     credentials: Credentials,
-    sessions: Sessions,
+    connector: Connector,
     configs: HashMap<ConfigRef, Json>,
     secrets: RefCell<Secrets>,
     crashes: Cell<usize>,
@@ -70,8 +69,15 @@ impl Access {
             configs.len()
         );
         let limits = PoolLimits { processes: AT_ONCE, idle: Duration::from_secs(60) };
-        let sessions = Sessions::new(setup.plugin.clone(), limits);
-        Ok(Self { credentials, sessions, configs, secrets: secrets.into(), crashes: 0.into() })
+        let connector = Connector {
+            provider: setup.bundle.provider.clone().into(),
+            format: setup.format.clone(),
+            plugin: setup.plugin.clone(),
+            ambient: Ambient::User,
+            trust_namespaces: setup.options.trust_namespaces,
+            pool: Pool::new(limits),
+        };
+        Ok(Self { credentials, connector, configs, secrets: secrets.into(), crashes: 0.into() })
     }
 
     pub fn fixed_config(&self) -> Option<&ConfigRef> {
@@ -89,7 +95,7 @@ impl Access {
     }
 
     pub async fn shut_down(&self) {
-        self.sessions.pool.shut_down().await;
+        self.connector.pool.shut_down().await;
     }
 }
 
@@ -125,7 +131,7 @@ pub(crate) fn explain(fault: &Fault, secrets: &[String]) -> String {
             diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
         }
         Fault::Failed(message) => message.clone(),
-        Fault::Conflict | Fault::Busy => "it changed meanwhile; try again".to_owned(),
+        Fault::Conflict | Fault::Deferred => "it changed meanwhile; try again".to_owned(),
     };
     redact(&text, secrets.iter())
 }
@@ -180,54 +186,24 @@ impl Survey {
         &self,
         named: &ConfigRef,
         region: Option<&str>,
-    ) -> Result<Session<'_>, Fault> {
-        let (setup, named) = (&self.setup, self.access.fixed_config().unwrap_or(named));
+    ) -> Result<(Session, Connected), Fault> {
+        let (connector, named) =
+            (&self.access.connector, self.access.fixed_config().unwrap_or(named));
         let spec = self.config(named).await?;
-        let source = spec.as_ref().map_or_else(|| OWN.to_owned(), |_| named.to_string());
-        let trusted = spec.is_none() || named.namespace.is_none() || setup.options.trust_namespaces;
-        let request = ConfigRequest {
-            provider: &setup.bundle.provider,
-            spec: spec.as_ref().unwrap_or(&Json::Null),
-            namespace: named.namespace.as_deref(),
-            region,
-            trusted,
-            variable: &|name| std::env::var(name).ok(),
-            file: &|path| std::fs::read(path),
-        };
-        let invalid = |error: FieldError| Fault::Failed(format!("{source}: {error}"));
-        let (mut settings, has_secrets) = if spec.is_some() {
-            let references = setup.format.secret_refs(&request).map_err(invalid)?;
-            let secrets = self
-                .secrets(references.iter().map(|reference| reference.secret.clone()).collect())
-                .await?;
-            if let Some(missing) =
-                references.iter().find(|reference| secrets.whole(reference).is_err())
-            {
-                let problem = format!(
-                    "Secret {} is in neither the files nor a cluster; add it to the files, or use your own credentials",
-                    missing.secret
-                );
-                return Err(invalid(FieldError::new(&missing.field, problem)));
-            }
-            (setup.format.settings(&request, &secrets).map_err(invalid)?, !references.is_empty())
-        } else {
-            (setup.format.own_settings(&request).map_err(invalid)?, false)
-        };
-        // The user stands in for the pod's identity. Beside a Secret, their settings could only mislead.
-        if trusted && !has_secrets {
-            for (name, value) in own_environment() {
-                settings.environment.entry(name).or_insert(value);
-            }
+        let origin = Origin { config: spec.as_ref().map(|spec| (named, spec)), region };
+        let references = connector.secret_refs(&origin)?;
+        let secrets =
+            self.secrets(references.iter().map(|one| one.secret.clone()).collect()).await?;
+        if let Some(missing) = references.iter().find(|one| secrets.whole(one).is_err()) {
+            let problem = format!(
+                "Secret {} is in neither the files nor a cluster; add it to the files, or use your own credentials",
+                missing.secret
+            );
+            return Err(origin.invalid(FieldError::new(&missing.field, problem)));
         }
-        self.access.sessions.open(&setup.bundle.provider, source, settings).await
+        let resolved = connector.resolve(&origin, &secrets)?;
+        let permit = connector.pool.request(resolved.process, Urgency::Change);
+        permit.wait().await;
+        connector.open(resolved, permit.into()).await
     }
-}
-
-/// Less what would have a plugin write logs, or serve elsewhere than we expect.
-fn own_environment() -> impl Iterator<Item = (String, String)> {
-    let all = std::env::vars_os()
-        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    all.filter(|(name, _)| {
-        !["TF_LOG", "TF_ACC", "PLUGIN_"].iter().any(|prefix| name.starts_with(prefix))
-    })
 }

@@ -1,189 +1,212 @@
-//! Carries out a preview's effects. It reads for real, and writes only to memory.
+//! The world of a preview. It reads for real, writes only to memory, and has no way to apply.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use jetbridge_controller::Session;
 use jetbridge_lifecycle::{
-    Answer, Effect, Fault, Known, Outcome, Preview, Previewing, Record, Resource, TargetQuery,
-    preview,
+    Cluster, Connected, Fault, Fence, Found, Plugin, Preview, Resource, Store, Subject,
+    TargetQuery, World, Writer, locate, preview,
 };
-use jetbridge_model::{Kind, Secrets};
-use jetbridge_value::Instance;
+use jetbridge_model::{Kind, SecretName, SecretRef, Secrets};
+use jetbridge_session::Session;
+use jetbridge_value::{Instance, Path, Planned, Value};
 use jiff::Timestamp;
+use serde_json::Value as Json;
 
 use crate::Survey;
 
-/// Beyond the first, passes only follow on a change of external name.
-const MAX_PASSES: usize = 3;
-
 /// What one preview starts from.
-pub(crate) struct Subject {
+pub(crate) struct Start {
     pub kind: Arc<Kind>,
     pub resource: Resource,
-    pub record: Option<Record>,
+    /// The place of the stored record, and its envelope.
+    pub record: Option<(String, Vec<u8>)>,
     pub digest_key: Option<Vec<u8>>,
     /// An import ID with the object that it is known to lead to, which saves asking the cloud.
     pub known: Option<(String, Instance)>,
 }
 
-struct Driver<'a> {
+struct Driver<'a, F> {
     survey: &'a Survey,
-    subject: Subject,
-    /// False where finding the object is all that counts.
-    plans: bool,
-    session: Option<Session<'a>>,
+    /// The writes of the preview change this.
+    memory: Start,
+    find: F,
+    session: Option<Session>,
     seeded: Secrets,
     imported_by: Option<String>,
 }
 
-impl Subject {
+/// Finds the resources that a reference may lead to.
+pub(crate) trait Find: AsyncFn(TargetQuery) -> Result<Vec<Resource>, Fault> {}
+
+impl<F: AsyncFn(TargetQuery) -> Result<Vec<Resource>, Fault>> Find for F {}
+
+impl Start {
     pub fn new(kind: Arc<Kind>, resource: Resource) -> Self {
         Self { kind, resource, record: None, digest_key: None, known: None }
     }
 }
 
 impl Survey {
-    pub(crate) async fn preview(
-        &self,
-        subject: Subject,
-        find: impl AsyncFn(TargetQuery) -> Result<Vec<Resource>, Fault>,
-    ) -> Preview {
-        Driver::new(self, subject, true).run(find).await
+    pub(crate) async fn preview(&self, start: Start, find: impl Find) -> Preview {
+        let (mut driver, subject) = Driver::new(self, start, find);
+        preview(&mut driver, &subject).await
     }
 
-    /// The resource with its object's status, and the ID of the import that found it, if one did.
-    pub(crate) async fn find_object(
-        &self,
-        subject: Subject,
-    ) -> Result<(Resource, Option<String>), String> {
-        let mut driver = Driver::new(self, subject, false);
-        let Preview { resource, error, .. } = driver.run(async |_| Ok(Vec::new())).await;
-        match error.filter(|_| resource.status()["atProvider"].is_null()) {
-            Some(error) => Err(error),
-            None => Ok((resource, driver.imported_by)),
-        }
+    /// Returns the object as a status shows it, and the ID of the import that found it, if one did.
+    pub(crate) async fn locate(&self, start: Start) -> Result<(Json, Option<String>), String> {
+        let (mut driver, subject) = Driver::new(self, start, async |_| Ok(Vec::new()));
+        Ok((locate(&mut driver, &subject).await?, driver.imported_by))
     }
 }
 
-impl<'a> Driver<'a> {
-    fn new(survey: &'a Survey, subject: Subject, plans: bool) -> Self {
-        Self {
-            survey,
-            subject,
-            plans,
-            session: None,
-            seeded: Secrets::default(),
-            imported_by: None,
+impl<'a, F> Driver<'a, F> {
+    fn new(survey: &'a Survey, memory: Start, find: F) -> (Self, Subject) {
+        let (setup, kind) = (&survey.setup, memory.kind.clone());
+        let subject =
+            Subject { hooks: kind.hooks_among(&setup.hooks), kind, options: setup.options };
+        let (session, seeded, imported_by) = Default::default();
+        (Self { survey, memory, find, session, seeded, imported_by }, subject)
+    }
+
+    async fn call<T>(
+        &self,
+        call: impl AsyncFnOnce(&Session, &Kind) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let bug = || Fault::Failed("no plugin is connected; this is a bug in jetbridge".into());
+        let session = self.session.as_ref().ok_or_else(bug)?;
+        self.survey.access.watched(call(session, &self.memory.kind).await)
+    }
+}
+
+impl<F: Find> World for Driver<'_, F> {
+    fn now(&self) -> Timestamp {
+        Timestamp::now()
+    }
+
+    fn random(&mut self) -> [u8; 32] {
+        rand::random()
+    }
+}
+
+impl<F: Find> Cluster for Driver<'_, F> {
+    fn resource(&self) -> &Resource {
+        &self.memory.resource
+    }
+
+    fn fence(&self) -> Fence {
+        Fence::Open
+    }
+
+    async fn confirm(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    async fn patch(&mut self, patch: Json, _: Writer) -> Result<(), Fault> {
+        let mut json = self.memory.resource.json().clone();
+        json_patch::merge(&mut json, &patch);
+        self.memory.resource = json.into();
+        Ok(())
+    }
+
+    async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
+        Ok(false)
+    }
+
+    async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault> {
+        Ok((self.find)(query).await?.into_iter().map(Found::in_preview).collect())
+    }
+
+    async fn read_secrets(&mut self, names: Vec<SecretName>) -> Result<Secrets, Fault> {
+        let mut secrets = self.survey.secrets(names).await?;
+        for (name, data) in self.seeded.0.clone() {
+            secrets.0.entry(name).or_default().extend(data);
         }
+        Ok(secrets)
     }
 
-    async fn run(
-        &mut self,
-        find: impl AsyncFn(TargetQuery) -> Result<Vec<Resource>, Fault>,
-    ) -> Preview {
-        let mut known = self.begin();
-        let mut passes = 1;
-        loop {
-            match preview(&known) {
-                Previewing::Ask(Effect::FindTargets(query)) => {
-                    known.learn(find(query).await.map(Answer::Targets))
-                }
-                Previewing::Ask(effect) => known.learn(self.perform(effect).await),
-                Previewing::Again(resource) if passes < MAX_PASSES => {
-                    (self.subject.resource, passes) = (resource, passes + 1);
-                    known = self.begin();
-                }
-                Previewing::Again(resource) => {
-                    let error = Some(
-                        "the preview does not come to an end; this is a bug in jetbridge".into(),
-                    );
-                    break Preview { plan: None, held: None, error, resource };
-                }
-                Previewing::Done(preview) => break preview,
-            }
-        }
+    async fn seed_secret(&mut self, reference: SecretRef, value: String) -> Result<(), Fault> {
+        let data = self.seeded.0.entry(reference.secret).or_default();
+        data.insert(reference.key.unwrap_or_default(), value.into_bytes());
+        Ok(())
     }
 
-    fn begin(&self) -> Known {
-        let (setup, kind) = (&self.survey.setup, &self.subject.kind);
+    async fn publish(&mut self, _: SecretName, _: BTreeMap<String, Vec<u8>>) -> Result<(), Fault> {
+        Ok(())
+    }
+}
 
-        Known {
-            kind: kind.clone(),
-            hooks: kind.hooks_among(&setup.hooks),
-            options: setup.options,
-            resource: self.subject.resource.clone(),
-            now: Timestamp::now(),
-            entropy: rand::random(),
-            outcomes: Vec::new(),
-        }
+impl<F> Store for Driver<'_, F> {
+    fn place(&self) -> String {
+        self.memory.record.as_ref().map(|(place, _)| place.clone()).unwrap_or_default()
     }
 
-    async fn perform(&mut self, effect: Effect) -> Outcome {
-        let subject = &mut self.subject;
-        Ok(match effect {
-            Effect::LoadRecord => Answer::Record(subject.record.clone().map(Box::new)),
-            Effect::SaveRecord { record, .. } => {
-                subject.record = Some(*record);
-                Answer::Done
-            }
-            Effect::SetRecordAside | Effect::RemoveRecord => {
-                subject.record = None;
-                Answer::Done
-            }
-            Effect::Confirm | Effect::Admit | Effect::Publish { .. } => Answer::Done,
-            Effect::IsKindBeingRemoved => Answer::Flag(false),
-            Effect::DigestKey => Answer::Key(
-                subject.digest_key.get_or_insert_with(|| rand::random::<[u8; 32]>().into()).clone(),
-            ),
-            Effect::ReadSecrets(names) => {
-                let mut secrets = self.survey.secrets(names).await?;
-                for (name, data) in self.seeded.0.clone() {
-                    secrets.0.entry(name).or_default().extend(data);
-                }
-                Answer::Secrets(secrets)
-            }
-            Effect::SeedSecret { reference, value } => {
-                let data = self.seeded.0.entry(reference.secret).or_default();
-                data.insert(reference.key.unwrap_or_default(), value.into_bytes());
-                Answer::Done
-            }
-            Effect::Patch { patch, .. } => {
-                let mut json = subject.resource.json().clone();
-                json_patch::merge(&mut json, &patch);
-                subject.resource = json.into();
-                Answer::Resource(subject.resource.clone())
-            }
-            Effect::Connect { region } => {
-                let session =
-                    self.survey.connect(&subject.resource.config_ref(), region.as_deref()).await?;
-                Answer::Site(self.session.insert(session).site.clone())
-            }
-            call => return self.call(call).await,
-        })
+    async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault> {
+        Ok(self.memory.record.as_ref().map(|(_, envelope)| envelope.clone()))
     }
 
-    async fn call(&mut self, effect: Effect) -> Outcome {
-        let bug = |what: &str| Fault::Failed(format!("{what}; this is a bug in jetbridge"));
-        let id = match (&effect, &self.subject.known) {
-            (Effect::Apply { .. }, _) => return Err(bug("a preview asked for an apply")),
-            (Effect::Validate(_) | Effect::Plan { .. }, _) if !self.plans => {
-                return Err(Fault::Failed("no plan was asked for".into()));
-            }
-            (Effect::Import { id }, Some((known, object))) if id == known => {
-                self.imported_by = Some(id.clone());
-                return Ok(Answer::Instance(object.clone()));
-            }
-            (Effect::Read(current), Some((_, object))) if current == object => {
-                return Ok(Answer::Instance(object.clone()));
-            }
-            (Effect::Import { id }, _) => Some(id.clone()),
-            _ => None,
+    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+        self.memory.record = Some((self.place(), envelope.to_vec()));
+        Ok(())
+    }
+
+    async fn remove(&mut self) -> Result<(), Fault> {
+        self.memory.record = None;
+        Ok(())
+    }
+
+    async fn copy_aside(&mut self, _: &[u8]) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    async fn digest_key(&mut self) -> Result<Vec<u8>, Fault> {
+        Ok(self.memory.digest_key.get_or_insert_with(|| rand::random::<[u8; 32]>().into()).clone())
+    }
+}
+
+impl<F> Plugin for Driver<'_, F> {
+    async fn connect(&mut self, region: Option<String>) -> Result<Connected, Fault> {
+        let named = self.memory.resource.config_ref();
+        let (session, connected) = self.survey.connect(&named, region.as_deref()).await?;
+        self.session = Some(session);
+        Ok(connected)
+    }
+
+    async fn upgrade(&mut self, version: i64, json: &str) -> Result<Value, Fault> {
+        self.call(async |session, kind| session.upgrade(kind, version, json).await).await
+    }
+
+    async fn import(&mut self, id: &str) -> Result<Instance, Fault> {
+        let imported = match &self.memory.known {
+            Some((known, object)) if known == id => object.clone(),
+            _ => self.call(async |session, kind| session.import(kind, id).await).await?,
         };
-        let session = self.session.as_ref().ok_or_else(|| bug("no plugin is connected"))?;
-        let answer = self.survey.access.watched(session.call(&self.subject.kind, effect).await)?;
-        if id.is_some() && matches!(&answer, Answer::Instance(imported) if imported.exists()) {
-            self.imported_by = id;
+        if imported.exists() {
+            self.imported_by = Some(id.to_owned());
         }
-        Ok(answer)
+        Ok(imported)
+    }
+
+    async fn search(
+        &mut self,
+        arguments: &Value,
+        path: &Path,
+        value: &Value,
+    ) -> Result<Vec<Instance>, Fault> {
+        self.call(async |session, kind| session.search(kind, arguments, path, value).await).await
+    }
+
+    async fn read(&mut self, current: &Instance) -> Result<Instance, Fault> {
+        match &self.memory.known {
+            Some((_, object)) if object == current => Ok(object.clone()),
+            _ => self.call(async |session, kind| session.read(kind, current).await).await,
+        }
+    }
+
+    async fn validate(&mut self, config: &Value) -> Result<(), Fault> {
+        self.call(async |session, kind| session.validate(kind, config).await).await
+    }
+
+    async fn plan(&mut self, prior: &Instance, config: &Value) -> Result<Planned, Fault> {
+        self.call(async |session, kind| session.plan(kind, prior, config).await).await
     }
 }

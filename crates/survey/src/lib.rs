@@ -1,6 +1,6 @@
 //! Looks at clouds and clusters, and changes nothing: `jetbridge plan` and `jetbridge import`.
 //!
-//! Both drive [`jetbridge_lifecycle::preview`], which never asks for an apply.
+//! Both give the lifecycle a world that cannot apply, and stop it after a stage.
 //!
 //! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
 
@@ -15,7 +15,7 @@ use std::{path::PathBuf, sync::Arc};
 pub use access::Credentials;
 pub use documents::{Document, read_documents};
 use futures::{StreamExt, stream};
-use jetbridge_controller::{Inspector, KindAddress};
+use jetbridge_cluster::{Inspector, KindAddress};
 use jetbridge_lifecycle::Options;
 use jetbridge_model::{Bundle, ConfigFormat, Entry, Hooks, Names, Scope};
 use serde_json::Value as Json;

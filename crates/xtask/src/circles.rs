@@ -13,8 +13,15 @@ use jetbridge_testkit::Tools;
 use syn::{ItemMod, ItemUse, UseTree, Visibility, visit::Visit};
 
 /// Each is checked with all its subfolders.
-const FOLDERS: [&str; 3] =
-    ["crates/model/src/definition", "crates/survey/src/import", "crates/survey/src/plan"];
+const FOLDERS: [&str; 7] = [
+    "crates/cluster/src",
+    "crates/controller/src",
+    "crates/lifecycle/src",
+    "crates/model/src/definition",
+    "crates/session/src",
+    "crates/survey/src/import",
+    "crates/survey/src/plan",
+];
 
 /// A path from the root of the crate.
 type Module = Vec<String>;

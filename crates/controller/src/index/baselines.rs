@@ -1,19 +1,20 @@
-//! For each resource at rest, the grounds on which its last full pass found nothing to do.
+//! For each resource at rest, what its last full pass saw when it found nothing to do.
 
 use std::{
     collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::Duration,
 };
 
 use jetbridge_lifecycle::{Baseline, Resource};
-use jetbridge_plugin::locked;
+use jetbridge_plugin::ProcessKey;
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use crate::{catalog::Key, plugins::Route};
+use crate::catalog::Key;
 
-/// Longer than a failing watch waits between tries, so that there is no gap.
+/// This is longer than a failing watch waits between tries, so that there is no gap.
 const WATCH_DOUBT: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
@@ -26,16 +27,25 @@ pub struct Baselines {
 
 struct Entry {
     /// `None` while the pass runs.
-    grounds: Option<Arc<Grounds>>,
+    at_rest: Option<Arc<AtRest>>,
     planned: Instant,
     confirmed: Instant,
 }
 
-pub struct Grounds {
+pub struct AtRest {
     pub object: Baseline,
     pub route: Route,
     pub resource_version: Box<str>,
     pub record: Revision,
+}
+
+/// How a pass came by its plugin. It holds no credential.
+#[derive(Clone)]
+pub struct Route {
+    pub process: ProcessKey,
+    pub region: Option<String>,
+    /// The settings hang on a file, whose changes no watch reports.
+    pub reads_files: bool,
 }
 
 /// One version of one state Secret.
@@ -56,38 +66,42 @@ impl Baselines {
     /// Comes before a full pass reads anything, so that a [`Self::discard`] during the pass counts.
     pub fn begin(&self, key: &Key) {
         let now = Instant::now();
-        locked(&self.entries)
-            .insert(key.clone(), Entry { grounds: None, planned: now, confirmed: now });
+        self.entries
+            .lock()
+            .insert(key.clone(), Entry { at_rest: None, planned: now, confirmed: now });
     }
 
-    pub fn end(&self, key: &Key, grounds: Option<Grounds>) {
-        let mut entries = locked(&self.entries);
-        match (entries.get_mut(key), grounds) {
-            (Some(entry), Some(grounds)) => entry.grounds = Some(Arc::new(grounds)),
+    pub fn end(&self, key: &Key, at_rest: Option<AtRest>) {
+        let mut entries = self.entries.lock();
+        match (entries.get_mut(key), at_rest) {
+            (Some(entry), Some(at_rest)) => entry.at_rest = Some(Arc::new(at_rest)),
             _ => drop(entries.remove(key)),
         }
     }
 
     /// Makes the next pass a full one.
     pub fn discard(&self, key: &Key) {
-        locked(&self.entries).remove(key);
+        self.entries.lock().remove(key);
     }
 
-    /// The grounds, if they are younger than `age` and nothing in the cluster speaks against them.
-    pub fn standing(&self, key: &Key, resource: &Resource, age: Duration) -> Option<Arc<Grounds>> {
-        let grounds = locked(&self.entries)
+    /// Returns the baseline if it is younger than `age`, and nothing in the cluster speaks against it.
+    pub fn get(&self, key: &Key, resource: &Resource, age: Duration) -> Option<Arc<AtRest>> {
+        let at_rest = self
+            .entries
+            .lock()
             .get(key)
             .filter(|entry| entry.planned.elapsed() < age)?
-            .grounds
+            .at_rest
             .clone()?;
-        let holds = *grounds.resource_version == *resource.version()
-            && locked(&self.records).get(&grounds.record.name) == Some(&grounds.record.version)
-            && locked(&self.watch_failed).is_none_or(|failed| failed.elapsed() > WATCH_DOUBT);
-        holds.then_some(grounds)
+        let holds = *at_rest.resource_version == *resource.version()
+            && self.records.lock().get(&at_rest.record.name) == Some(&at_rest.record.version)
+            && self.watch_failed.lock().is_none_or(|failed| failed.elapsed() > WATCH_DOUBT);
+        holds.then_some(at_rest)
     }
 
     pub fn confirm(&self, key: &Key) {
-        locked(&self.entries)
+        self.entries
+            .lock()
             .get_mut(key)
             .into_iter()
             .for_each(|entry| entry.confirmed = Instant::now());
@@ -95,22 +109,22 @@ impl Baselines {
 
     /// When the object was last seen at rest.
     pub fn confirmed(&self, key: &Key) -> Option<Instant> {
-        locked(&self.entries).get(key).map(|entry| entry.confirmed)
+        self.entries.lock().get(key).map(|entry| entry.confirmed)
     }
 
     pub fn note_record(&self, revision: Revision, exists: bool) {
         match exists {
-            true => locked(&self.records).insert(revision.name, revision.version),
-            false => locked(&self.records).remove(&revision.name),
+            true => self.records.lock().insert(revision.name, revision.version),
+            false => self.records.lock().remove(&revision.name),
         };
     }
 
     pub fn forget_records(&self) {
-        locked(&self.records).clear();
+        self.records.lock().clear();
     }
 
     /// While a watch fails, changes go unseen, and so every poll is a full pass.
     pub fn note_watch_failure(&self) {
-        *locked(&self.watch_failed) = Some(Instant::now());
+        *self.watch_failed.lock() = Some(Instant::now());
     }
 }

@@ -3,19 +3,19 @@
 use std::{
     collections::{HashMap, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
 use jetbridge_lifecycle::{ConfigRef, Resource, annotation, condition};
-use jetbridge_plugin::locked;
+use parking_lot::Mutex;
 
 use crate::{
     catalog::{Key, KindId},
-    queue::Priority,
+    queue::{Due, Lane},
 };
 
-/// A ProviderConfig's name, shared by all its resources.
-pub type Group = Arc<ConfigRef>;
+/// All resources of a ProviderConfig share one copy of its name.
+pub type ConfigName = Arc<ConfigRef>;
 
 #[derive(Default)]
 pub struct Cache(Mutex<Contents>);
@@ -23,16 +23,16 @@ pub struct Cache(Mutex<Contents>);
 #[derive(Default)]
 struct Contents {
     resources: HashMap<Key, Cached>,
-    users: HashMap<Group, usize>,
+    users: HashMap<ConfigName, usize>,
 }
 
 struct Cached {
     json: Box<str>,
     version: u64,
     intent: u64,
-    config: Group,
+    config: ConfigName,
     conditions: Conditions,
-    urgency: Priority,
+    first_due: Due,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,7 +49,7 @@ impl Conditions {
 }
 
 /// How soon a resource needs its first pass, after a start or a handover.
-pub fn urgency(resource: &Resource) -> Priority {
+pub fn first_due(resource: &Resource) -> Due {
     let status = resource.status();
     let requested = resource.annotation(annotation::RECONCILE_REQUESTED);
     let is_settled = Conditions::of(resource).synced
@@ -58,19 +58,34 @@ pub fn urgency(resource: &Resource) -> Priority {
         && requested.is_none_or(|token| status["lastHandledReconcileAt"] == token)
         && !resource.is_deleted();
     match is_settled {
-        false => Priority::Change,
-        true if resource.poll_interval().is_some() => Priority::Poll,
-        true => Priority::Survey,
+        false => Due::Now(Lane::Change),
+        true if resource.poll_interval().is_some() => Due::Now(Lane::Poll),
+        true => Due::FirstLook,
     }
 }
 
 #[derive(PartialEq)]
 pub enum Update {
-    /// Nothing new.
+    /// The cache has this version or a later one.
     Stale,
     StatusOnly,
-    /// Calls for a pass.
+    /// Something has changed that a pass acts on.
     Intent,
+    New,
+}
+
+/// Where a copy of a resource comes from, which decides whether it counts as newer.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// A watch may lag behind our own writes, so its older versions are passed over.
+    Watch,
+    /// A list counts even if a restore has set its versions back.
+    List,
+    /// The answer to our own write must not bring back a resource that is gone by now.
+    Write,
+    /// A read found it in place of this copy. If the watch has brought nothing since, even a lower
+    /// version counts, as after a restore.
+    ReadInsteadOf(&'a Resource),
 }
 
 /// A hash of all that a pass acts on. The status is not part of it.
@@ -90,118 +105,97 @@ pub fn intent(resource: &Resource) -> u64 {
     hasher.finish()
 }
 
-/// 0 if it is no number.
+/// A version that is no number counts as 0, and is never taken for stale.
 fn version(resource: &Resource) -> u64 {
     resource.version().parse().unwrap_or_default()
 }
 
 impl Cache {
     pub fn get(&self, key: &Key) -> Option<Resource> {
-        let json = locked(&self.0).resources.get(key)?.json.clone();
+        let json = self.0.lock().resources.get(key)?.json.clone();
         serde_json::from_str::<serde_json::Value>(&json).ok().map(Resource::from)
     }
 
     pub fn intent(&self, key: &Key) -> Option<u64> {
-        Some(locked(&self.0).resources.get(key)?.intent)
+        Some(self.0.lock().resources.get(key)?.intent)
     }
 
-    pub fn config(&self, key: &Key) -> Option<Group> {
-        Some(locked(&self.0).resources.get(key)?.config.clone())
+    pub fn config(&self, key: &Key) -> Option<ConfigName> {
+        Some(self.0.lock().resources.get(key)?.config.clone())
     }
 
-    /// A watch may lag behind our own writes, so older versions are passed over.
-    pub fn offer(&self, key: &Key, resource: &Resource) -> Update {
-        self.put(key, resource, |old, new| old >= new)
-    }
-
-    /// For what the API server has just said, even if a restore has set its versions back.
-    pub fn replace(&self, key: &Key, resource: &Resource) -> Update {
-        self.put(key, resource, |old, new| old == new)
-    }
-
-    /// For the answer to our own write, which must not bring back a resource that is gone by now.
-    pub fn refresh(&self, key: &Key, resource: &Resource) -> Update {
-        if self.intent(key).is_some() { self.offer(key, resource) } else { Update::Stale }
-    }
-
-    /// For a read that found `live` in place of `seen`. The watch may have brought something newer
-    /// meanwhile. If it has not, even a lower version counts, as after a restore.
-    pub fn correct(&self, key: &Key, seen: &Resource, live: &Resource) {
-        if self.intent(key).is_some() {
-            self.put(key, live, |old, new| old >= new && old != version(seen));
-        }
-    }
-
-    fn put(&self, key: &Key, resource: &Resource, is_stale: impl Fn(u64, u64) -> bool) -> Update {
-        let version = version(resource);
-        let mut cache = locked(&self.0);
-        if cache
-            .resources
-            .get(key)
-            .is_some_and(|old| version != 0 && is_stale(old.version, version))
-        {
+    pub fn put(&self, key: &Key, resource: &Resource, source: Source<'_>) -> Update {
+        let (version, mut cache) = (version(resource), self.0.lock());
+        let is_stale = match (cache.resources.get(key).map(|old| old.version), source) {
+            (None, Source::Watch | Source::List) => false,
+            (None, Source::Write | Source::ReadInsteadOf(_)) => true,
+            (Some(_), _) if version == 0 => false,
+            (Some(old), Source::Watch | Source::Write) => old >= version,
+            (Some(old), Source::List) => old == version,
+            (Some(old), Source::ReadInsteadOf(seen)) => {
+                old >= version && old != self::version(seen)
+            }
+        };
+        if is_stale {
             return Update::Stale;
         }
         let (intent, users) = (intent(resource), cache.users.entry(resource.config_ref().into()));
         let config = users.key().clone();
         *users.or_default() += 1;
         let new = Cached {
-            // A copy of the exact size: shrinking in place would leave the heap full of holes.
+            // This copy has the exact size, since shrinking in place would leave the heap full of holes.
             json: serde_json::to_string(resource.json()).unwrap_or_default().as_str().into(),
             version,
             intent,
             config,
             conditions: Conditions::of(resource),
-            urgency: urgency(resource),
+            first_due: first_due(resource),
         };
         let old = cache.resources.insert(key.clone(), new);
         match old.inspect(|old| cache.discount(old)) {
             Some(old) if old.intent == intent => Update::StatusOnly,
-            _ => Update::Intent,
+            Some(_) => Update::Intent,
+            None => Update::New,
         }
     }
 
-    pub fn remove(&self, key: &Key) {
-        let mut cache = locked(&self.0);
+    /// With `seen`, it leaves a namesake that the watch has brought since that copy. Returns whether the key is gone.
+    pub fn remove(&self, key: &Key, seen: Option<&Resource>) -> bool {
+        let mut cache = self.0.lock();
+        let held = cache.resources.get(key).zip(seen);
+        if held.is_some_and(|(old, seen)| old.version != version(seen)) {
+            return false;
+        }
         cache.resources.remove(key).inspect(|old| cache.discount(old));
-    }
-
-    /// For a read that found `seen` gone. The watch may have brought a namesake meanwhile.
-    pub fn remove_if_still(&self, key: &Key, seen: &Resource) -> bool {
-        let mut cache = locked(&self.0);
-        let is_seen = cache.resources.get(key).is_none_or(|old| old.version == version(seen));
-        if is_seen {
-            cache.resources.remove(key).inspect(|old| cache.discount(old));
-        }
-        is_seen
+        true
     }
 
     pub fn keys_of(&self, kind: KindId) -> HashSet<Key> {
-        locked(&self.0).resources.keys().filter(|key| key.kind == kind).cloned().collect()
+        self.0.lock().resources.keys().filter(|key| key.kind == kind).cloned().collect()
     }
 
-    /// Each with its [`urgency`].
-    pub fn keys_under(&self, config: &ConfigRef) -> Vec<(Key, Priority)> {
-        let cache = locked(&self.0);
+    /// Each comes with its [`first_due`].
+    pub fn keys_under(&self, config: &ConfigRef) -> Vec<(Key, Due)> {
+        let cache = self.0.lock();
         let under = cache.resources.iter().filter(|(_, cached)| *cached.config == *config);
-        under.map(|(key, cached)| (key.clone(), cached.urgency)).collect()
+        under.map(|(key, cached)| (key.clone(), cached.first_due)).collect()
     }
 
     pub fn users_of(&self, config: &ConfigRef) -> usize {
-        locked(&self.0).users.get(config).copied().unwrap_or(0)
+        self.0.lock().users.get(config).copied().unwrap_or(0)
     }
 
     /// The ProviderConfigs that resources name, whether they exist or not.
-    pub fn groups(&self) -> Vec<Group> {
-        locked(&self.0).users.keys().cloned().collect()
+    pub fn configs(&self) -> Vec<ConfigName> {
+        self.0.lock().users.keys().cloned().collect()
     }
 
-    pub fn group_count(&self) -> usize {
-        locked(&self.0).users.len()
+    pub fn config_count(&self) -> usize {
+        self.0.lock().users.len()
     }
 
-    pub fn conditions(&self) -> Vec<(KindId, Group, Conditions)> {
-        let cache = locked(&self.0);
+    pub fn conditions(&self) -> Vec<(KindId, ConfigName, Conditions)> {
+        let cache = self.0.lock();
         let summary =
             |(key, cached): (&Key, &Cached)| (key.kind, cached.config.clone(), cached.conditions);
         cache.resources.iter().map(summary).collect()
@@ -232,12 +226,12 @@ mod tests {
         let key = Key::of(KindId::FIRST, &at(0));
         for (watched, live, kept) in [(4, 5, "5"), (6, 5, "6"), (5, 6, "6"), (4, 2, "2")] {
             let cache = Cache::default();
-            cache.offer(&key, &at(watched));
-            cache.correct(&key, &at(4), &at(live));
+            cache.put(&key, &at(watched), Source::Watch);
+            cache.put(&key, &at(live), Source::ReadInsteadOf(&at(4)));
             assert_eq!(cache.get(&key).unwrap().version(), kept);
 
-            cache.remove(&key);
-            cache.correct(&key, &at(4), &at(live));
+            cache.remove(&key, None);
+            cache.put(&key, &at(live), Source::ReadInsteadOf(&at(4)));
             assert!(cache.get(&key).is_none());
         }
     }
@@ -247,8 +241,8 @@ mod tests {
         let key = Key::of(KindId::FIRST, &at(0));
         for (watched, is_removed) in [(4, true), (6, false)] {
             let cache = Cache::default();
-            cache.offer(&key, &at(watched));
-            assert_eq!(cache.remove_if_still(&key, &at(4)), is_removed);
+            cache.put(&key, &at(watched), Source::Watch);
+            assert_eq!(cache.remove(&key, Some(&at(4))), is_removed);
             assert_eq!(cache.get(&key).is_none(), is_removed);
         }
     }

@@ -2,12 +2,12 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
 use jetbridge_lifecycle::ConfigRef;
 use jetbridge_model::SecretName;
-use jetbridge_plugin::locked;
+use parking_lot::Mutex;
 
 use crate::catalog::{Key, KindId};
 
@@ -23,10 +23,10 @@ pub enum Dependency {
 }
 
 #[derive(Default)]
-pub struct Dependents(Mutex<Index>);
+pub struct Dependents(Mutex<Edges>);
 
 #[derive(Default)]
-struct Index {
+struct Edges {
     waiting: HashMap<Arc<Dependency>, HashSet<Key>>,
     read: HashMap<Key, Vec<Arc<Dependency>>>,
 }
@@ -34,24 +34,24 @@ struct Index {
 impl Dependents {
     /// Call it before the read, or a change in between is missed.
     pub fn add(&self, key: &Key, dependency: Dependency) {
-        let mut index = locked(&self.0);
+        let mut edges = self.0.lock();
         // Thousands of resources share one copy of their ProviderConfig's name.
-        let known = index.waiting.get_key_value(&dependency).map(|(known, _)| known.clone());
+        let known = edges.waiting.get_key_value(&dependency).map(|(known, _)| known.clone());
         let dependency = known.unwrap_or_else(|| Arc::new(dependency));
-        if index.waiting.entry(dependency.clone()).or_default().insert(key.clone()) {
-            index.read.entry(key.clone()).or_default().push(dependency);
+        if edges.waiting.entry(dependency.clone()).or_default().insert(key.clone()) {
+            edges.read.entry(key.clone()).or_default().push(dependency);
         }
     }
 
     pub fn forget(&self, key: &Key) {
-        let mut index = locked(&self.0);
-        for dependency in index.read.remove(key).unwrap_or_default() {
-            if index
+        let mut edges = self.0.lock();
+        for dependency in edges.read.remove(key).unwrap_or_default() {
+            if edges
                 .waiting
                 .get_mut(&dependency)
                 .is_some_and(|keys| keys.remove(key) && keys.is_empty())
             {
-                index.waiting.remove(&dependency);
+                edges.waiting.remove(&dependency);
             }
         }
     }
@@ -62,10 +62,10 @@ impl Dependents {
             Dependency::Secret(name) | Dependency::ConnectionSecret(name) => Some(name.clone()),
             _ => None,
         };
-        locked(&self.0).waiting.keys().filter_map(name).collect()
+        self.0.lock().waiting.keys().filter_map(name).collect()
     }
 
     pub fn of(&self, dependency: &Dependency) -> Vec<Key> {
-        locked(&self.0).waiting.get(dependency).into_iter().flatten().cloned().collect()
+        self.0.lock().waiting.get(dependency).into_iter().flatten().cloned().collect()
     }
 }

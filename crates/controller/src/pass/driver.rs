@@ -1,478 +1,223 @@
-//! Carries out the effects of one pass.
+//! The real world, as the lifecycle asks for it. Every decision is the lifecycle's.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, pin::pin, sync::Arc, time::Duration};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
+use jetbridge_cluster::store::StateSecret;
 use jetbridge_lifecycle::{
-    Answer, Baseline, Effect, Fault, Known, Next, Outcome, Report, Resource, Target, TargetQuery,
-    Writer, baseline, step,
+    Applier, Apply, ApplyReply, Cluster, Connected, Fault, Fence, Found, Plugin, Resource, Store,
+    TargetQuery, World, Writer,
 };
-use jetbridge_model::Kind;
-use jetbridge_value::{Applied, Diagnostic, Value};
+use jetbridge_model::{Kind, SecretName, SecretRef, Secrets};
+use jetbridge_value::{Instance, Path, Planned, Value};
 use jiff::Timestamp;
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use kube::{
-    Api,
-    api::{DynamicObject, ListParams, Patch},
-};
 use serde_json::Value as Json;
-use tokio::time::{Instant, timeout};
-use tracing::{debug, error, warn};
+use tokio::time::{sleep, timeout};
+use tracing::warn;
 
-use crate::{
-    Context,
-    api::{self, optional, request},
-    baselines::{Grounds, Revision},
-    cache::Update,
-    catalog::{Key, Watched, crd_name},
-    dependents::Dependency,
-    events,
-    plugins::Route,
-    poll::FailedRead,
-    queue::Pressure,
-    reserve::Permit,
-    secrets,
-    session::{Session, call_name},
-    store::Slot,
-    watch,
-};
+use super::{link::Link, managed::Managed, poll::FailedRead, secrets, services::Services};
+use crate::{index::Dependency, queue::SURELY_SLOW};
 
 /// An apply that lasts longer may make way for further passes.
 const SLOW_APPLY: Duration = Duration::from_secs(1);
-/// How long a status is held back in the hope of a final one.
-const STATUS_PATIENCE: Duration = Duration::from_secs(2);
+const STORE_BACK_OFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(100))
+    .with_max_delay(Duration::from_secs(2))
+    .without_max_times();
 
-pub struct Driver<'a> {
-    context: &'a Context,
-    key: &'a Key,
-    api: Api<DynamicObject>,
-    /// With our own writes.
-    resource: Resource,
-    slot: Slot<'a>,
-    session: Option<Session<'a>>,
-    permit: Option<Permit<'a, Key>>,
-    route: Option<Route>,
-    failed_read: Option<Box<FailedRead>>,
-    /// It read something that no watch follows.
-    is_unwatched: bool,
-    has_created: bool,
-    has_applied: bool,
-    /// This pass only checks the create before it, and may change nothing in the cloud.
-    is_checking: bool,
-    pressure: Pressure,
+pub struct Driver<'a, 'l> {
+    pub services: &'a Services,
+    pub kind: Arc<Kind>,
+    pub managed: Managed<'a>,
+    pub state: StateSecret<'a>,
+    pub link: &'a mut Link<'l>,
+    pub failed_read: Option<Box<FailedRead>>,
+    /// What the last write stored, for the check after a create. Any fault makes it unknown.
+    pub written: Option<Vec<u8>>,
+    /// The check after a create goes on with the plugin of the create.
+    pub connected: Option<Connected>,
 }
 
-/// What came of a pass.
-pub struct Passed {
-    pub next: Next,
-    /// As the pass left it.
-    pub resource: Resource,
-    pub has_applied: bool,
-    pub pressure: Pressure,
-}
+impl World for Driver<'_, '_> {
+    fn now(&self) -> Timestamp {
+        Timestamp::now()
+    }
 
-impl Passed {
-    pub fn idle(next: Next, resource: Resource) -> Self {
-        Self { next, resource, has_applied: false, pressure: Pressure::Unknown }
+    fn random(&mut self) -> [u8; 32] {
+        rand::random()
     }
 }
 
-impl<'a> Driver<'a> {
-    pub fn new(context: &'a Context, key: &'a Key, resource: Resource) -> Self {
-        let kind = context.catalog.api_resource(Watched::Managed(key.kind));
-        let api = api::dynamic(&context.client, &kind, key.namespace.as_deref());
-        Self {
-            context,
-            key,
-            api,
-            slot: context.store.slot(&resource),
-            resource,
-            session: None,
-            permit: None,
-            route: None,
-            failed_read: None,
-            is_unwatched: false,
-            has_created: false,
-            has_applied: false,
-            is_checking: false,
-            pressure: Pressure::Unknown,
+impl Cluster for Driver<'_, '_> {
+    fn resource(&self) -> &Resource {
+        &self.managed.resource
+    }
+
+    fn fence(&self) -> Fence {
+        match &self.services.tenure {
+            tenure if !tenure.is_valid() => Fence::Closed,
+            tenure if !tenure.serves(&self.resource().config_ref()) => Fence::Closing,
+            _ => Fence::Open,
         }
     }
 
-    pub async fn run(mut self, failed_read: Option<Box<FailedRead>>) -> Passed {
-        self.failed_read = failed_read;
-        let context = self.context;
-        let kind = match context.catalog.entry(self.key.kind).kind() {
-            Ok(kind) => kind,
-            Err(problem) => {
-                error!("{problem}");
-                return Passed::idle(Next::Never, self.resource);
-            }
-        };
-
-        for name in kind.rules.hooks.iter().filter(|name| !context.hooks.contains_key(*name)) {
-            warn!(
-                "the definition names the hook {name}, which this build lacks; going on without it"
-            );
-        }
-        let mut known = Known {
-            kind: kind.clone(),
-            hooks: kind.hooks_among(&context.hooks),
-            options: context.options,
-            resource: self.resource.clone(),
-            now: Timestamp::now(),
-            entropy: rand::random(),
-            outcomes: Vec::new(),
-        };
-        context.baselines.begin(self.key);
-        context.dependents.forget(self.key);
-        let mut report = self.pass(&mut known).await;
-        let mut at_rest = if report.next == Next::Poll { baseline(&known) } else { None };
-        if self.has_created && report.awaits_check() {
-            at_rest = self.check(known, &mut report).await;
-        }
-        let next = self.finish(report).await;
-        let grounds =
-            at_rest.filter(|_| next == Next::Poll).and_then(|object| self.grounds(object));
-        context.baselines.end(self.key, grounds);
-        Passed {
-            next,
-            resource: self.resource,
-            has_applied: self.has_applied,
-            pressure: self.pressure,
-        }
+    async fn confirm(&mut self) -> Result<(), Fault> {
+        self.managed.confirm().await
     }
 
-    async fn pass(&mut self, known: &mut Known) -> Report {
-        let kind = known.kind.clone();
-        loop {
-            match step(known) {
-                Effect::Finish(report) => return report,
-                effect => known.learn(self.perform(&kind, effect).await),
-            }
+    async fn patch(&mut self, patch: Json, writer: Writer) -> Result<(), Fault> {
+        self.managed.patch(patch, writer).await
+    }
+
+    async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
+        self.managed.is_kind_being_removed().await
+    }
+
+    async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault> {
+        Ok(self.managed.find_targets(query).await?.into_iter().map(Found::Existing).collect())
+    }
+
+    async fn read_secrets(&mut self, names: Vec<SecretName>) -> Result<Secrets, Fault> {
+        for name in &names {
+            self.services.index.will_read(self.managed.key, Dependency::Secret(name.clone()));
+        }
+        secrets::read(&self.services.kinds.client, names).await
+    }
+
+    async fn seed_secret(&mut self, reference: SecretRef, value: String) -> Result<(), Fault> {
+        secrets::seed(&self.services.kinds.client, &reference, value).await
+    }
+
+    async fn publish(
+        &mut self,
+        secret: SecretName,
+        data: BTreeMap<String, Vec<u8>>,
+    ) -> Result<(), Fault> {
+        self.services
+            .index
+            .will_read(self.managed.key, Dependency::ConnectionSecret(secret.clone()));
+        secrets::publish(&self.services.kinds.client, self.resource(), secret, data).await
+    }
+}
+
+impl Store for Driver<'_, '_> {
+    fn place(&self) -> String {
+        self.state.place()
+    }
+
+    async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault> {
+        match self.written.take() {
+            Some(envelope) => Ok(Some(envelope)),
+            None => self.state.load().await,
         }
     }
 
-    /// Reads and plans a new object at once, so that one status can say both Ready and UpToDate.
-    /// Any other finding is dropped: the cloud may lag, and the usual pass follows shortly.
-    async fn check(&mut self, earlier: Known, report: &mut Report) -> Option<Baseline> {
-        let mut resource = self.resource.json().clone();
-        resource["status"] = report.status.clone()?;
-        let mut known = Known {
-            resource: resource.into(),
-            now: Timestamp::now(),
-            outcomes: Vec::new(),
-            ..earlier
-        };
-        self.is_checking = true;
-        // With no apply in it, this pass may be cut off.
-        let mut checked = timeout(STATUS_PATIENCE, self.pass(&mut known)).await.ok()?;
-        let at_rest = baseline(&known)?;
-        checked.events.splice(..0, report.events.drain(..));
-        *report = checked;
-        Some(at_rest)
+    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+        self.written = None;
+        self.state.swap(envelope).await?;
+        self.written = Some(envelope.to_vec());
+        Ok(())
     }
 
-    fn grounds(&mut self, object: Baseline) -> Option<Grounds> {
-        let (name, version) = self.slot.revision().filter(|_| !self.is_unwatched)?;
-        Some(Grounds {
-            object,
-            route: self.route.take()?,
-            resource_version: self.resource.version().into(),
-            record: Revision::of(name, version)?,
-        })
+    async fn remove(&mut self) -> Result<(), Fault> {
+        self.written = None;
+        self.state.remove().await
     }
 
-    async fn perform(&mut self, kind: &Arc<Kind>, effect: Effect) -> Outcome {
-        let (context, done) = (self.context, |()| Answer::Done);
-        match effect {
-            Effect::LoadRecord => {
-                let loaded =
-                    if self.is_checking { self.slot.last_seen() } else { self.slot.load().await };
-                loaded.map(|record| Answer::Record(record.map(Box::new)))
-            }
-            Effect::SaveRecord { record, holds_result: true } => {
-                self.slot.save_result(&record).await.map(done)
-            }
-            Effect::SaveRecord { record, holds_result: false } => {
-                self.slot.save(&record).await.map(done)
-            }
-            Effect::SetRecordAside => self.slot.set_aside().await.map(done),
-            Effect::RemoveRecord => self.slot.remove().await.map(done),
-            Effect::DigestKey => context.store.digest_key().await.map(Answer::Key),
-            Effect::IsKindBeingRemoved => self.is_kind_being_removed().await.map(Answer::Flag),
-            Effect::FindTargets(query) => self.find_targets(query).await.map(Answer::Targets),
-            Effect::ReadSecrets(names) => {
-                secrets::read(context, self.key, names).await.map(Answer::Secrets)
-            }
-            Effect::SeedSecret { reference, value } => {
-                secrets::seed(context, &reference, value).await.map(done)
-            }
-            Effect::Publish { secret, data } => {
-                secrets::publish(context, self.key, &self.resource, secret, data).await.map(done)
-            }
-            Effect::Patch { patch, writer } => {
-                self.patch(patch, writer).await.map(Answer::Resource)
-            }
-            Effect::Confirm if !self.is_ours() => Err(Fault::Busy),
-            Effect::Confirm => self.check_current().await.map(done),
-            Effect::Admit => self.admit().await.map(done),
-            Effect::Connect { .. } if let Some(session) = &self.session => {
-                Ok(Answer::Site(session.site.clone()))
-            }
-            Effect::Connect { region } => {
-                let connected =
-                    context.plugins.connect(context, self.key, &self.resource, region).await;
-                let (session, route) = connected.inspect_err(|fault| self.note_fault(fault))?;
-                self.route = Some(route);
-                Ok(Answer::Site(self.session.insert(session).site.clone()))
-            }
-            Effect::Read(instance)
-                if let Some(failed) = self.failed_read.take()
-                    && failed.instance == instance
-                    && self
-                        .session
-                        .as_ref()
-                        .is_some_and(|session| session.process == failed.process) =>
-            {
-                self.note_fault(&failed.fault);
+    async fn copy_aside(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+        self.state.copy_aside(envelope).await
+    }
+
+    async fn digest_key(&mut self) -> Result<Vec<u8>, Fault> {
+        self.state.digest_key().await
+    }
+}
+
+impl Plugin for Driver<'_, '_> {
+    async fn connect(&mut self, region: Option<String>) -> Result<Connected, Fault> {
+        if let Some(connected) = &self.connected {
+            return Ok(connected.clone());
+        }
+        let (Services { kinds, index, .. }, Managed { key, resource, .. }) =
+            (self.services, &self.managed);
+        let connected = self.link.connect(kinds, index, (key, resource), region).await?;
+        Ok(self.connected.insert(connected).clone())
+    }
+
+    async fn upgrade(&mut self, version: i64, json: &str) -> Result<Value, Fault> {
+        let session = self.link.session()?;
+        self.link.call("upgrade", session.upgrade(&self.kind, version, json)).await
+    }
+
+    async fn import(&mut self, id: &str) -> Result<Instance, Fault> {
+        let session = self.link.session()?;
+        self.link.call("import", session.import(&self.kind, id)).await
+    }
+
+    async fn search(
+        &mut self,
+        arguments: &Value,
+        path: &Path,
+        value: &Value,
+    ) -> Result<Vec<Instance>, Fault> {
+        let session = self.link.session()?;
+        self.link.call("list", session.search(&self.kind, arguments, path, value)).await
+    }
+
+    async fn read(&mut self, current: &Instance) -> Result<Instance, Fault> {
+        let session = self.link.session()?;
+        match self.failed_read.take() {
+            Some(failed) if failed.instance == *current && failed.process == session.process() => {
                 Err(failed.fault)
             }
-            // We may have stood still since the pass was admitted.
-            Effect::Apply { prior, .. } if !context.tenure.is_valid() => withhold(prior),
-            call => {
-                let session = self.session.take().ok_or_else(|| {
-                    Fault::Failed("no plugin is connected; this is a bug in jetbridge".into())
-                })?;
-                let outcome = self.call(&session, kind, call).await;
-                self.session = Some(session);
-                match &outcome {
-                    Ok(Answer::Applied(applied, _)) => self.note_errors(&applied.errors),
-                    Ok(_) => self.note_errors(&[]),
-                    Err(fault) => self.note_fault(fault),
-                }
-                outcome
-            }
+            _ => self.link.call("read", session.read(&self.kind, current)).await,
         }
     }
 
-    fn is_throttling(&self, message: &str) -> bool {
-        self.context.catalog.provider().errors.is_throttling(message)
+    async fn validate(&mut self, config: &Value) -> Result<(), Fault> {
+        let session = self.link.session()?;
+        self.link.call("validate", session.validate(&self.kind, config)).await
     }
 
-    fn note_fault(&mut self, fault: &Fault) {
-        match fault {
-            Fault::Refused(errors) => self.note_errors(errors),
-            Fault::Failed(message) if self.is_throttling(message) => {
-                self.pressure = Pressure::Throttled
-            }
-            _ => {}
-        }
+    async fn plan(&mut self, prior: &Instance, config: &Value) -> Result<Planned, Fault> {
+        let session = self.link.session()?;
+        self.link.call("plan", session.plan(&self.kind, prior, config)).await
     }
+}
 
-    fn note_errors(&mut self, errors: &[Diagnostic]) {
-        // An error about one field is a mistake in the spec, even if the field is a rate limit.
-        if errors.iter().any(|error| error.path.is_empty() && self.is_throttling(&error.message)) {
-            self.pressure = Pressure::Throttled;
-        } else if self.pressure == Pressure::Unknown {
-            self.pressure = Pressure::Answered;
-        }
-    }
-
-    async fn call(&mut self, session: &Session<'_>, kind: &Kind, effect: Effect) -> Outcome {
-        let Effect::Apply { prior, meanwhile, .. } = &effect else {
-            return measured_call(self.context, session, kind, effect).await;
-        };
-        (self.has_applied, self.has_created) = (true, prior.is_null());
-        let status = meanwhile.clone();
-        let mut call = std::pin::pin!(measured_call(self.context, session, kind, effect));
-        // Only the waits end here. The call itself goes on.
-        if let Ok(outcome) = timeout(SLOW_APPLY, &mut call).await {
-            return outcome;
-        }
-        self.context.queue.note_lasting(self.key, SLOW_APPLY);
-        if let Ok(outcome) = timeout(STATUS_PATIENCE, &mut call).await {
-            return outcome;
-        }
-        self.context.queue.note_lasting(self.key, SLOW_APPLY + STATUS_PATIENCE);
-        tokio::join!(call, self.write_status(&status)).0
-    }
-
-    async fn is_kind_being_removed(&self) -> Result<bool, Fault> {
-        let name = crd_name(&self.context.catalog.api_resource(Watched::Managed(self.key.kind)));
-        let crds: Api<CustomResourceDefinition> = Api::all(self.context.client.clone());
-        let crd = request(
-            format!("check that the CRD {name} is staying"),
-            optional(crds.get_metadata(&name)),
-        )
-        .await?;
-        Ok(crd.is_none_or(|crd| crd.metadata.deletion_timestamp.is_some()))
-    }
-
-    async fn find_targets(
-        &mut self,
-        TargetQuery { kind, namespace, target }: TargetQuery,
-    ) -> Result<Vec<Resource>, Fault> {
-        let resource = self.context.catalog.named(&kind, self.key.kind.scope);
-        let name = if let Target::Named(name) = &target { Some(name.as_str()) } else { None };
-        if !namespace.as_deref().into_iter().chain(name).all(api::is_name) {
-            return Ok(Vec::new());
-        }
-        if let Some(Watched::Managed(kind)) = self.context.catalog.defined_by(&crd_name(&resource))
-        {
-            let namespace = namespace.as_deref().map(Arc::from);
-            let dependency = match name {
-                Some(name) => Dependency::Resource(Key { kind, namespace, name: name.into() }),
-                None => Dependency::Kind(kind, namespace),
-            };
-            self.context.dependents.add(self.key, dependency);
-        } else {
-            self.is_unwatched = true;
-        }
-        let (api, doing) = (
-            api::dynamic(&self.context.client, &resource, namespace.as_deref()),
-            format!("read {}", crd_name(&resource)),
-        );
-        let found = match target {
-            Target::Named(name) => {
-                request(doing, optional(api.get(&name))).await?.into_iter().collect()
-            }
-            Target::Labelled(labels) => {
-                let selector: Vec<String> =
-                    labels.iter().map(|(label, value)| format!("{label}={value}")).collect();
-                let list = request(
-                    doing,
-                    optional(api.list(&ListParams::default().labels(&selector.join(",")))),
-                )
-                .await?;
-                list.map(|list| list.items).unwrap_or_default()
-            }
-        };
-        Ok(found.into_iter().map(api::to_resource).collect())
-    }
-
-    async fn patch(&mut self, mut patch: Json, writer: Writer) -> Result<Resource, Fault> {
-        patch["metadata"]["resourceVersion"] = self.resource.version().into();
-        let params = api::patch_as(if writer == Writer::ReferenceResolver {
-            Writer::RESOLVER_NAME
-        } else {
-            api::MANAGER
-        });
-        let patched = request(
-            "update the resource",
-            optional(self.api.patch(&self.key.name, &params, &Patch::Merge(patch))),
-        )
-        .await;
-        self.took(patched.map(|patched| patched.map(api::to_resource))).await?;
-        Ok(self.resource.clone())
-    }
-
-    async fn write_status(&mut self, status: &Json) -> Result<(), Fault> {
-        if self.resource.status() == status {
-            return Ok(());
-        }
-        let written = request(
-            "write the status",
-            optional(api::write_status(&self.api, &self.resource, status)),
-        )
-        .await;
-        self.took(written).await
-    }
-
-    /// Takes in the result of a write. After a conflict, the next pass starts from a fresh copy.
-    async fn took(&mut self, written: Result<Option<Resource>, Fault>) -> Result<(), Fault> {
-        match written {
-            Ok(Some(resource)) => {
-                if self.context.cache.refresh(self.key, &resource) != Update::Stale {
-                    watch::wake_referrers(self.context, self.key);
-                }
-                self.resource = resource;
-                Ok(())
-            }
-            Ok(None) | Err(Fault::Conflict) => self.check_current().await.and(Err(Fault::Conflict)),
-            Err(fault) => Err(fault),
-        }
-    }
-
+impl Applier for Driver<'_, '_> {
     async fn admit(&mut self) -> Result<(), Fault> {
-        let Context { reserve, queue, stopping, .. } = self.context;
-        if self.permit.is_none()
-            && self.may_apply()
-            && let Some(session) = &self.session
-        {
-            let entered =
-                stopping.run_until_cancelled(reserve.enter(session.process, self.key)).await;
-            self.permit = entered.filter(|_| self.may_apply()).transpose()?;
+        let Services { queue, stopping, .. } = self.services;
+        if stopping.is_cancelled() || !queue.admit(self.managed.key) {
+            return Err(Fault::Deferred);
         }
-        if !self.may_apply() || !queue.admit(self.key) {
-            return Err(Fault::Busy);
-        }
-        self.check_current().await
+        self.link.admit()
     }
 
-    fn is_ours(&self) -> bool {
-        self.context.tenure.serves_now(&self.resource.config_ref())
-    }
-
-    fn may_apply(&self) -> bool {
-        !self.is_checking && !self.context.stopping.is_cancelled() && self.is_ours()
-    }
-
-    async fn check_current(&self) -> Result<(), Fault> {
-        match request("read the resource", optional(self.api.get(&self.key.name)))
-            .await?
-            .map(api::to_resource)
-        {
-            Some(live) if live.version() == self.resource.version() => return Ok(()),
-            Some(live) => {
-                self.context.cache.correct(self.key, &self.resource, &live);
-                watch::wake_referrers(self.context, self.key);
+    async fn apply(&mut self, apply: Apply<'_>) -> Result<ApplyReply, Fault> {
+        let (session, queue, key) = (self.link.session()?, &self.services.queue, self.managed.key);
+        let reply = async {
+            let mut call = pin!(self.link.call("apply", session.apply(&self.kind, &apply)));
+            // Only the waits end here. The call itself goes on.
+            for (wait, lasted) in
+                [(SLOW_APPLY, SLOW_APPLY), (SURELY_SLOW - SLOW_APPLY, SURELY_SLOW)]
+            {
+                match timeout(wait, &mut call).await {
+                    Ok(reply) => return reply,
+                    Err(_) => queue.note_lasting(key, lasted),
+                }
             }
-            None => watch::forget_if_still(self.context, self.key, &self.resource),
-        }
-        Err(Fault::Conflict)
-    }
-
-    async fn finish(&mut self, report: Report) -> Next {
-        (self.session, self.permit) = (None, None);
-        let written = match &report.status {
-            Some(status) => self.write_status(status).await,
-            None => Ok(()),
+            tokio::join!(call, self.managed.write_status(&apply.progress)).0
         };
-        for event in &report.events {
-            events::record(&self.context.client, &self.resource, event).await;
-        }
-        self.context.metrics.note_loops(self.key, &report.looping);
-        match written {
-            Ok(()) => report.next,
-            Err(Fault::Failed(problem)) => {
-                warn!("{problem}");
-                Next::Retry
-            }
-            Err(_) => Next::After(Duration::from_millis(50)),
-        }
+        let reply = reply.await?;
+        self.link.note_answer(&reply.applied.errors);
+        Ok(reply)
     }
-}
 
-pub async fn measured_call(
-    context: &Context,
-    session: &Session<'_>,
-    kind: &Kind,
-    effect: Effect,
-) -> Outcome {
-    let (call, began) = (call_name(&effect), Instant::now());
-    let outcome = session.call(kind, effect).await;
-    debug!(call, ok = outcome.is_ok(), "called the plugin");
-    context.metrics.note_call(call, began.elapsed());
-    outcome
-}
-
-/// The outcome of an apply that was never sent. A create is on record as pending by now, and must
-/// go on record as failed, or our successor would wait for a person to look in the cloud.
-fn withhold(prior: Value) -> Outcome {
-    if !prior.is_null() {
-        return Err(Fault::Busy);
+    async fn back_off(&mut self, failures: usize, fault: &Fault) {
+        if let (0, Fault::Failed(problem)) = (failures, fault) {
+            warn!("holding the result of an apply: {problem}");
+        }
+        sleep(STORE_BACK_OFF.build().nth(failures).unwrap_or_default()).await;
     }
-    let errors =
-        vec![Diagnostic::new("this replica lost its Lease, and leaves the create to another")];
-    Ok(Answer::Applied(Applied { instance: prior.into(), errors }, Timestamp::now()))
 }

@@ -1,47 +1,64 @@
 //! The quick poll: one read, compared with the baseline. It never changes the cloud or a status.
 
-use jetbridge_lifecycle::{Answer, Effect, Fault, Resource};
+use jetbridge_lifecycle::{Fault, Resource};
+use jetbridge_plugin::ProcessKey;
 use jetbridge_value::Instance;
 
-use crate::{Context, catalog::Key, driver::measured_call, schedule, session::ProcessKey};
+use super::{link::Link, schedule::Schedule};
+use crate::{
+    catalog::{Key, Kinds},
+    configs,
+    index::Index,
+};
 
 pub enum Polled {
     Unchanged,
+    /// The pool has put it in line.
+    Deferred,
     /// A full pass must decide, from what it reads for itself.
     InDoubt,
     /// The same, and the read has just failed.
     Failed(Box<FailedRead>),
 }
 
-/// Spares a cloud that is in trouble the same call again.
+/// It spares a cloud that is in trouble the same call again.
 pub struct FailedRead {
     pub process: ProcessKey,
     pub instance: Instance,
-    /// Not yet free of secrets. Only a pass on the same process knows them.
+    /// It may quote secrets, which only a pass on the same process knows.
     pub fault: Fault,
 }
 
-pub async fn poll(context: &Context, key: &Key, resource: &Resource) -> Polled {
-    read(context, key, resource).await.unwrap_or(Polled::InDoubt)
-}
-
-async fn read(context: &Context, key: &Key, resource: &Resource) -> Option<Polled> {
-    // The plan is due now if the next poll would be too late for it.
-    let age = context.sync.checked_sub(schedule::longest_wait(context, resource))?;
-    let grounds = context.baselines.standing(key, resource, age)?;
-    let kind = context.catalog.entry(key.kind).kind().ok()?;
-    let session = context.plugins.reconnect(context, key, resource, &grounds.route).await?;
-    match measured_call(context, &session, &kind, Effect::Read(grounds.object.instance(&kind)?))
-        .await
-    {
-        Ok(Answer::Instance(read)) if grounds.object.is_confirmed_by(&kind, &read) => {
-            context.baselines.confirm(key);
-            Some(Polled::Unchanged)
+pub async fn poll(
+    kinds: &Kinds,
+    index: &Index,
+    schedule: &Schedule,
+    link: &mut Link<'_>,
+    (key, resource): (&Key, &Resource),
+) -> Polled {
+    let read = async {
+        let at_rest = index.at_rest(key, resource, schedule.plan_age(resource)?)?;
+        let (kind, route) = (kinds.catalog.entry(key.kind).kind().ok()?, &at_rest.route);
+        configs::track_usage(kinds, index.configs(), resource).await.ok()?;
+        if route.reads_files || !link.resume(route.process).ok()? {
+            link.connect(kinds, index, (key, resource), route.region.clone()).await.ok()?;
         }
-        Ok(_) => None,
-        Err(fault) => {
-            let (process, instance) = (session.process, grounds.object.instance(&kind)?);
-            Some(Polled::Failed(Box::new(FailedRead { process, instance, fault })))
+        // The settings must be the very ones that the baseline was read with.
+        let session = link.session().ok().filter(|session| session.process() == route.process)?;
+        let instance = at_rest.object.instance(&kind)?;
+        match link.call("read", session.read(&kind, &instance)).await {
+            Ok(read) if at_rest.object.is_confirmed_by(&kind, &read) => {
+                index.confirm(key);
+                Some(Polled::Unchanged)
+            }
+            Ok(_) => None,
+            Err(fault) => {
+                Some(Polled::Failed(FailedRead { process: route.process, instance, fault }.into()))
+            }
         }
+    };
+    match read.await {
+        None if link.is_in_line() => Polled::Deferred,
+        polled => polled.unwrap_or(Polled::InDoubt),
     }
 }

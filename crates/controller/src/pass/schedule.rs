@@ -13,66 +13,73 @@ use jetbridge_lifecycle::{Next, Resource};
 use jiff::SignedDuration;
 
 use crate::{
-    Context,
     catalog::Key,
-    queue::{Priority, Then},
+    index::Index,
+    queue::{Lane, Then},
 };
 
 const BASE_DELAY: Duration = Duration::from_secs(1);
 const MAX_DELAY: Duration = Duration::from_secs(60);
 /// A moment that is nearer than this share of the interval is passed over.
 const TOO_SOON: f64 = 0.05;
-/// Moments are rounded to this. Polls that run together share the cost of waking both processes.
-const TICK: Duration = Duration::from_secs(1);
-/// Between the polls of one ProviderConfig, where they are grouped.
+/// The polls of one ProviderConfig lie this far apart, where they are grouped.
 const GROUPED_SPACING: Duration = Duration::from_millis(25);
 
-fn interval(context: &Context, resource: &Resource) -> Duration {
-    resource.poll_interval().unwrap_or(context.poll)
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    pub poll: Duration,
+    /// How long polls may go without a plan.
+    pub sync: Duration,
+    pub max_plugins: usize,
 }
 
-pub fn longest_wait(context: &Context, resource: &Resource) -> Duration {
-    interval(context, resource).mul_f64(1.0 + TOO_SOON)
-}
+impl Schedule {
+    fn interval(&self, resource: &Resource) -> Duration {
+        resource.poll_interval().unwrap_or(self.poll)
+    }
 
-pub fn after(context: &Context, key: &Key, resource: &Resource, next: Next) -> Then {
-    match next {
-        Next::Poll => {
-            let (interval, config) = (interval(context, resource), resource.config_ref());
-            let served =
-                context.tenure.served_count().unwrap_or_else(|| context.cache.group_count());
-            let window = match served > context.max_plugins {
-                true => {
-                    GROUPED_SPACING.mul_f64(context.cache.users_of(&config) as f64).min(interval)
+    /// How old the last plan may be for a poll to do without one. `None` if the next poll would be too late anyway.
+    pub fn plan_age(&self, resource: &Resource) -> Option<Duration> {
+        self.sync.checked_sub(self.interval(resource).mul_f64(1.0 + TOO_SOON))
+    }
+
+    pub fn after(&self, index: &Index, key: &Key, resource: &Resource, next: Next) -> Then {
+        let config = resource.config_ref();
+        match next {
+            Next::Poll => {
+                let (interval, mut window) = (self.interval(resource), self.interval(resource));
+                if index.served_configs() > self.max_plugins {
+                    window =
+                        window.min(GROUPED_SPACING.mul_f64(index.cache().users_of(&config) as f64));
                 }
-                false => interval,
-            };
-            let moment = interval.mul_f64(fraction(&config)) + window.mul_f64(fraction(key));
-            let moment = TICK.mul_f64(moment.div_duration_f64(TICK).floor());
-            Then::After(
-                until(moment, interval, UNIX_EPOCH.elapsed().unwrap_or_default()),
-                Priority::Poll,
-            )
-        }
-        Next::After(delay) => Then::After(delay, Priority::Change),
-        Next::WhenAdmitted => Then::WhenAdmitted,
-        Next::Never => Then::Rest,
-        Next::Retry => {
-            let config = context.configs.get(&resource.config_ref());
-            let given = |field: &str| {
-                let limiter = &config.as_ref()?.spec()["reconciliationPolicy"]["exponentialFailureRateLimiter"];
-                let delay: SignedDuration = limiter[field].as_str()?.parse().ok()?;
-                Some(delay.unsigned_abs().max(BASE_DELAY))
-            };
-            Then::BackOff {
-                base: given("baseDelay").unwrap_or(BASE_DELAY),
-                max: given("maxDelay").unwrap_or(MAX_DELAY),
+                let moment = interval.mul_f64(fraction(&config)) + window.mul_f64(fraction(key));
+                // Polls of one whole second share the cost of waking both processes.
+                let moment = Duration::from_secs(moment.as_secs());
+                Then::After(
+                    until(moment, interval, UNIX_EPOCH.elapsed().unwrap_or_default()),
+                    Lane::Poll,
+                )
+            }
+            Next::After(delay) => Then::After(delay, Lane::Change),
+            Next::Deferred => Then::Park,
+            Next::Never => Then::Rest,
+            Next::Retry => {
+                let config = index.configs().get(&config);
+                let given = |field: &str| {
+                    let limiter = &config.as_ref()?.spec()["reconciliationPolicy"]["exponentialFailureRateLimiter"];
+                    let delay: SignedDuration = limiter[field].as_str()?.parse().ok()?;
+                    Some(delay.unsigned_abs().clamp(BASE_DELAY, Resource::LONGEST_INTERVAL))
+                };
+                Then::BackOff {
+                    base: given("baseDelay").unwrap_or(BASE_DELAY),
+                    max: given("maxDelay").unwrap_or(MAX_DELAY),
+                }
             }
         }
     }
 }
 
-/// From 0 to 1, and the same after a restart.
+/// Returns a number from 0 to 1, which is the same after a restart.
 fn fraction(of: &impl Hash) -> f64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(of) as f64 / u64::MAX as f64
 }

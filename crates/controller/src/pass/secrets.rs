@@ -2,29 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use jetbridge_cluster::api::{self, optional, request};
 use jetbridge_lifecycle::{Fault, Resource};
 use jetbridge_model::{SecretName, SecretRef, Secrets};
 use k8s_openapi::{ByteString, api::core::v1::Secret};
-use kube::{Api, api::ObjectMeta};
-
-use crate::{
-    Context,
-    api::{self, optional, request},
-    catalog::Key,
-    dependents::Dependency,
-};
+use kube::{Api, Client, api::ObjectMeta};
 
 const CONNECTION_TYPE: &str = "connection.crossplane.io/v1alpha1";
 
-async fn get(context: &Context, name: &SecretName) -> Result<Option<Secret>, Fault> {
-    let secrets: Api<Secret> = Api::namespaced(context.client.clone(), &name.namespace);
+async fn get(client: &Client, name: &SecretName) -> Result<Option<Secret>, Fault> {
+    let secrets: Api<Secret> = Api::namespaced(client.clone(), &name.namespace);
     request(format!("read Secret {name}"), optional(secrets.get(&name.name))).await
 }
 
 /// Creates the Secret, or replaces the version that it was read at.
-async fn put(context: &Context, name: &SecretName, secret: &Secret) -> Result<(), Fault> {
+async fn put(client: &Client, name: &SecretName, secret: &Secret) -> Result<(), Fault> {
     let (secrets, doing) =
-        (Api::namespaced(context.client.clone(), &name.namespace), format!("write Secret {name}"));
+        (Api::namespaced(client.clone(), &name.namespace), format!("write Secret {name}"));
     match secret.metadata.resource_version {
         Some(_) => {
             request(doing, secrets.replace(&name.name, &api::post(), secret)).await.map(drop)
@@ -40,15 +34,10 @@ fn empty(name: &SecretName) -> Secret {
     }
 }
 
-pub async fn read(
-    context: &Context,
-    reader: &Key,
-    names: Vec<SecretName>,
-) -> Result<Secrets, Fault> {
+pub async fn read(client: &Client, names: Vec<SecretName>) -> Result<Secrets, Fault> {
     let mut found = Secrets::default();
     for name in names {
-        context.dependents.add(reader, Dependency::Secret(name.clone()));
-        if let Some(secret) = get(context, &name).await? {
+        if let Some(secret) = get(client, &name).await? {
             found.0.insert(
                 name,
                 secret.data.into_iter().flatten().map(|(key, bytes)| (key, bytes.0)).collect(),
@@ -59,9 +48,9 @@ pub async fn read(
 }
 
 /// The Secret gets no owner: the password must outlive a resource that orphans its database.
-pub async fn seed(context: &Context, reference: &SecretRef, value: String) -> Result<(), Fault> {
+pub async fn seed(client: &Client, reference: &SecretRef, value: String) -> Result<(), Fault> {
     let mut secret =
-        get(context, &reference.secret).await?.unwrap_or_else(|| empty(&reference.secret));
+        get(client, &reference.secret).await?.unwrap_or_else(|| empty(&reference.secret));
     let held = secret
         .data
         .get_or_insert_default()
@@ -71,19 +60,17 @@ pub async fn seed(context: &Context, reference: &SecretRef, value: String) -> Re
         return Ok(());
     }
     *held = ByteString(value.into_bytes());
-    put(context, &reference.secret, &secret).await
+    put(client, &reference.secret, &secret).await
 }
 
 /// Adds and changes keys, and never removes one.
 pub async fn publish(
-    context: &Context,
-    key: &Key,
+    client: &Client,
     owner: &Resource,
     name: SecretName,
     data: BTreeMap<String, Vec<u8>>,
 ) -> Result<(), Fault> {
-    context.dependents.add(key, Dependency::ConnectionSecret(name.clone()));
-    let current = get(context, &name).await?;
+    let current = get(client, &name).await?;
     let mut secret = current
         .clone()
         .unwrap_or_else(|| Secret { type_: Some(CONNECTION_TYPE.into()), ..empty(&name) });
@@ -95,7 +82,7 @@ pub async fn publish(
     };
     match owners.iter().find(|other| other.controller == Some(true)) {
         Some(other) if other.uid == owner.uid() => {}
-        // An earlier resource of this very name, as after a restore from backup.
+        // This is an earlier resource of this very name, as after a restore from backup.
         Some(other)
             if other.name == owner.name()
                 && other.kind == owner.kind()
@@ -113,5 +100,5 @@ pub async fn publish(
     for (key, bytes) in data {
         secret.data.get_or_insert_default().insert(key, ByteString(bytes));
     }
-    if current.as_ref() == Some(&secret) { Ok(()) } else { put(context, &name, &secret).await }
+    if current.as_ref() == Some(&secret) { Ok(()) } else { put(client, &name, &secret).await }
 }

@@ -1,106 +1,210 @@
-//! Takes keys from the queue and runs a poll or a pass for each.
+//! Takes keys from the queue, and runs a poll or a pass for each.
 
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use futures::FutureExt;
-use jetbridge_lifecycle::{Next, Resource};
+use jetbridge_lifecycle::{End, Fault, Next, Resource, Subject, check, reconcile, report};
+use jetbridge_plugin::Urgency;
 use jiff::Timestamp;
+use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
-use tracing::{Instrument, error, info_span};
+use tracing::{Instrument, error, info_span, warn};
 
+use super::{
+    driver::Driver,
+    link::Link,
+    managed::Managed,
+    poll::{FailedRead, Polled, poll},
+    services::Services,
+};
 use crate::{
-    Context,
-    cache::{self, Group},
     catalog::Key,
-    driver::{Driver, Passed},
-    poll::{Polled, poll},
-    queue::{Pressure, Priority, Taken, Then},
-    schedule,
+    events,
+    index::{AtRest, ConfigName, Revision, intent},
+    queue::{Due, Lane, Phase, Taken, Then},
 };
 
-const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
+/// How often the pool is swept, and a key looks whether a lapsed Lease is renewed.
+const HOUSEKEEPING: Duration = Duration::from_secs(10);
+/// How long the status of a create is held back in the hope of a final one.
+const CHECK_PATIENCE: Duration = Duration::from_secs(2);
 
-pub async fn dispatch(context: Arc<Context>, passes: TaskTracker) {
-    let mut sweep = tokio::time::interval(SWEEP_INTERVAL);
+pub async fn dispatch(services: Arc<Services>, passes: TaskTracker) {
+    let mut sweep = tokio::time::interval(HOUSEKEEPING);
     loop {
         tokio::select! {
-            biased;
-            () = context.stopping.cancelled() => return,
-            _ = sweep.tick() => drop(context.plugins.sessions.pool.sweep()),
+            _ = sweep.tick() => services.processes.connector.pool.sweep(),
             // Nothing ever aborts this task: an apply and the write of its result are one.
-            taken = context.queue.next() => drop(passes.spawn(serve(context.clone(), taken))),
+            taken = services.queue.next() => drop(passes.spawn(serve(services.clone(), taken))),
         }
     }
 }
 
-async fn serve(context: Arc<Context>, Taken { key, group, priority, waited }: Taken<Key, Group>) {
-    let (mut then, mut pressure, mut acted_on) = (Then::Rest, Pressure::Unknown, None);
-    // A handover waits for the passes of the group, so a pass must run in its own.
-    let is_ours =
-        |resource: &Resource| resource.config_ref() == *group && context.tenure.serves(&group);
-    if !context.tenure.is_valid() {
-        return context.queue.finish(&key, Then::After(SWEEP_INTERVAL, priority), pressure);
-    }
-    if let Some(resource) = context.cache.get(&key).filter(is_ours) {
-        context.metrics.note_wait(priority, waited);
-        let name =
-            key.namespace.iter().map(|namespace| format!("{namespace}/")).collect::<String>()
-                + &key.name;
-        let span = info_span!(
-            "reconcile",
-            kind = format!("{}.{}", resource.kind(), resource.group()),
-            resource = name
-        );
-        let pass = AssertUnwindSafe(reconcile(&context, &key, &resource, priority)).catch_unwind();
-        let passed = pass.instrument(span).await.unwrap_or_else(|_| {
-            error!(kind = resource.kind(), name, "a pass panicked; this is a bug in jetbridge");
-            context.baselines.discard(&key);
-            Passed::idle(Next::Retry, resource.clone())
-        });
-        context.metrics.note_pass(passed.next);
-        then = schedule::after(&context, &key, &passed.resource, passed.next);
-        (pressure, acted_on) = (passed.pressure, Some(cache::intent(&passed.resource)));
-    } else {
-        // It may be another replica's by now.
-        context.metrics.note_loops(&key, &[]);
-        context.baselines.discard(&key);
-    }
-    context.queue.finish(&key, then, pressure);
-    for refused in context.reserve.take_refused_if_room() {
-        context.wake(&refused, Priority::Change, true);
-    }
+async fn serve(
+    services: Arc<Services>,
+    Taken { key, group, lane, waited }: Taken<Key, ConfigName>,
+) {
+    let Services { index, queue, tenure, metrics, .. } = &*services;
+    let urgency = if lane == Lane::Change { Urgency::Change } else { Urgency::Poll };
+    let (mut link, mut waited) = (Link::new(&services.processes, metrics, urgency), waited);
+    let (then, acted_on) = loop {
+        if !tenure.is_valid() {
+            break (Then::After(HOUSEKEEPING, lane), index.cache().intent(&key));
+        }
+        // A handover waits for the passes of the group, so a pass must run in its own.
+        let is_ours =
+            |resource: &Resource| resource.config_ref() == *group && tenure.serves(&group);
+        let Some(resource) = index.cache().get(&key).filter(is_ours) else {
+            index.forget_findings(&key);
+            break (Then::Rest, None);
+        };
+        let (next, resource) = guarded(&services, &mut link, &key, resource, lane).await;
+        link.release();
+        if !link.is_in_line() {
+            metrics.note_wait(lane, waited);
+            metrics.note_pass(next);
+            break (services.schedule.after(index, &key, &resource, next), Some(intent(&resource)));
+        }
+        // The pass starts afresh afterwards, since all that it has read may be old by then.
+        let since = tokio::time::Instant::now();
+        queue.enter(&key, Phase::Blocked);
+        if services.stopping.run_until_cancelled(link.wait()).await.is_none() {
+            return;
+        }
+        queue.enter(&key, Phase::Reading);
+        waited += since.elapsed();
+    };
+    queue.finish(&key, then, link.pressure);
     // The pass has seen its own writes. Anything else is news.
-    if context.cache.intent(&key) != acted_on {
-        context.wake(&key, Priority::Change, true);
+    if index.cache().intent(&key) != acted_on {
+        index.wake(&key, Due::Now(Lane::Change));
     }
 }
 
-async fn reconcile(
-    context: &Context,
+/// Returns what is to follow, and the resource as the pass left it. A panic costs only this pass.
+async fn guarded(
+    services: &Services,
+    link: &mut Link<'_>,
+    key: &Key,
+    resource: Resource,
+    lane: Lane,
+) -> (Next, Resource) {
+    let kind = format!("{}.{}", resource.kind(), resource.group());
+    let name = match &key.namespace {
+        Some(namespace) => format!("{namespace}/{}", key.name),
+        None => key.name.to_string(),
+    };
+    let pass = AssertUnwindSafe(poll_or_pass(services, link, key, &resource, lane)).catch_unwind();
+    pass.instrument(info_span!("reconcile", kind, resource = name)).await.unwrap_or_else(|_| {
+        error!(kind, name, "a pass panicked; this is a bug in jetbridge");
+        services.index.forget_findings(key);
+        (Next::Retry, resource.clone())
+    })
+}
+
+async fn poll_or_pass(
+    services: &Services,
+    link: &mut Link<'_>,
     key: &Key,
     resource: &Resource,
-    priority: Priority,
-) -> Passed {
-    let (began, confirmed) = (Timestamp::now(), context.baselines.confirmed(key));
-    let is_poll = priority.is_poll();
-    let polled = if is_poll { poll(context, key, resource).await } else { Polled::InDoubt };
+    lane: Lane,
+) -> (Next, Resource) {
+    let Services { kinds, index, schedule, metrics, .. } = services;
+    let polled = match lane {
+        Lane::Poll => poll(kinds, index, schedule, link, (key, resource)).await,
+        Lane::Change | Lane::Retry => Polled::InDoubt,
+    };
     let failed_read = match polled {
         Polled::Unchanged => {
-            context.metrics.note_poll("quick");
-            return Passed {
-                pressure: Pressure::Answered,
-                ..Passed::idle(Next::Poll, resource.clone())
-            };
+            metrics.note_poll("quick");
+            return (Next::Poll, resource.clone());
         }
+        Polled::Deferred => return (Next::Deferred, resource.clone()),
         Polled::InDoubt => None,
         Polled::Failed(read) => Some(read),
     };
-    // Boxed, so that a quick poll does not pay for the size of a pass.
-    let passed = Box::pin(Driver::new(context, key, resource.clone()).run(failed_read)).await;
-    context.metrics.note_milestones(resource, &passed.resource, began);
-    if is_poll {
-        context.metrics.note_poll("full");
-        context.metrics.note_drift(resource, &passed, confirmed);
+    // The box keeps a quick poll from paying for the size of a pass.
+    let passed =
+        Box::pin(full_pass(services, link, key, resource.clone(), lane, failed_read)).await;
+    if lane == Lane::Poll && !link.is_in_line() {
+        metrics.note_poll("full");
     }
     passed
+}
+
+async fn full_pass(
+    services: &Services,
+    link: &mut Link<'_>,
+    key: &Key,
+    resource: Resource,
+    lane: Lane,
+    failed_read: Option<Box<FailedRead>>,
+) -> (Next, Resource) {
+    let Services { kinds, index, metrics, .. } = services;
+    let Some(subject) = subject(services, key) else { return (Next::Never, resource) };
+    let last_at_rest = index.begin_pass(key);
+    let mut driver = Driver {
+        services,
+        kind: subject.kind.clone(),
+        state: services.store.secret_of(&resource),
+        managed: Managed::new(kinds, index, key, resource),
+        link,
+        failed_read,
+        written: None,
+        connected: None,
+    };
+    let mut outcome = reconcile(&mut driver, &subject).await;
+    if outcome.awaits_check() {
+        timeout(CHECK_PATIENCE, check(&mut driver, &subject, &mut outcome)).await.ok();
+    }
+    let Driver { mut managed, state, link, .. } = driver;
+    link.release();
+
+    let report = report(&outcome, &managed.resource, Timestamp::now());
+    let written = match &report.status {
+        Some(status) => managed.write_status(status).await,
+        None => Ok(()),
+    };
+    for event in &report.events {
+        events::record(&kinds.client, &managed.resource, event).await;
+    }
+    if lane == Lane::Poll && report.measures.has_drifted {
+        metrics.note_drift(&managed.resource, last_at_rest);
+    }
+    let next = match written {
+        Ok(()) => {
+            metrics.note_report(&managed.resource, &report);
+            report.next
+        }
+        Err(Fault::Failed(problem)) => {
+            warn!("{problem}");
+            Next::Retry
+        }
+        Err(_) => Next::AFTER_CONFLICT,
+    };
+    let at_rest = match (outcome.end, link.route.take(), state.revision()) {
+        (End::Settled(Some(object)), Some(route), Some((name, version)))
+            if next == Next::Poll && !managed.is_unwatched =>
+        {
+            let resource_version = managed.resource.version().into();
+            Revision::of(name, version).map(|record| AtRest {
+                object,
+                route,
+                resource_version,
+                record,
+            })
+        }
+        _ => None,
+    };
+    index.end_pass(key, at_rest, report.measures.looping);
+    (next, managed.resource)
+}
+
+fn subject(Services { kinds, hooks, options, .. }: &Services, key: &Key) -> Option<Subject> {
+    let kind =
+        kinds.catalog.entry(key.kind).kind().inspect_err(|problem| error!("{problem}")).ok()?;
+    for name in kind.rules.hooks.iter().filter(|name| !hooks.contains_key(*name)) {
+        warn!("the definition names the hook {name}, which this build lacks; going on without it");
+    }
+    Some(Subject { hooks: kind.hooks_among(hooks), kind, options: *options })
 }

@@ -1,110 +1,111 @@
-//! The work of one group: what waits, and what runs.
+//! The work of one group: what waits in each lane, and what runs.
 
 use std::{
-    collections::{BTreeMap, HashMap, VecDeque},
+    collections::{BTreeMap, HashMap},
     time::Duration,
 };
 
+use jetbridge_plugin::STALLED;
 use tokio::time::Instant;
 
-use super::{Priority, pace::Throttle};
+use super::pace::Throttle;
 
-/// A pass this old will not be done soon.
-pub const STALLED: Duration = Duration::from_secs(10);
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lane {
+    Change,
+    /// The retries of changes that failed.
+    Retry,
+    Poll,
+}
+
+/// When a key falls due, and a number that keeps keys of one moment in their order.
+pub type Position = (Instant, u64);
 
 pub struct Group<K> {
-    /// By priority and turn, each with the time at which it fell due.
-    pub ready: BTreeMap<(Priority, u64), (K, Instant)>,
-    /// Waiting for room to apply.
-    pub parked: VecDeque<K>,
-    /// By turn.
-    pub running: HashMap<u64, Running>,
+    /// By lane. The lane `None` holds the keys that wait for room to apply.
+    pub waiting: BTreeMap<Option<Lane>, BTreeMap<Position, K>>,
+    pub running: HashMap<K, Running>,
     pub throttle: Throttle,
-    /// Since when it has had a seat.
-    pub seated: Option<Instant>,
-    /// When it last had to give up its seat with changes waiting.
-    pub unseated: Option<Instant>,
-    pub last_start: Option<Instant>,
     pub last_change_ended: Option<Instant>,
-    /// Rather than a poll.
-    pub retry_went_last: bool,
+    /// Which of the retries and the polls goes next.
+    pub in_turn: Lane,
 }
 
 pub struct Running {
-    pub priority: Priority,
-    pub stage: Stage,
+    pub lane: Lane,
+    pub phase: Phase,
     pub began: Instant,
+    /// The key was woken during its pass.
+    pub is_due_again: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Stage {
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+pub enum Phase {
+    /// The pass waits for the pool, and the rest of its lane waits behind it.
+    Blocked,
     Reading,
     Applying,
+    /// The apply has given up its place in the lane.
     SlowApply,
 }
 
-impl<K> Default for Group<K> {
-    fn default() -> Self {
-        Self {
-            ready: BTreeMap::new(),
-            parked: VecDeque::new(),
-            running: HashMap::new(),
-            throttle: Throttle::default(),
-            seated: None,
-            unseated: None,
-            last_start: None,
-            last_change_ended: None,
-            retry_went_last: false,
-        }
-    }
-}
-
 impl<K> Group<K> {
+    pub fn new() -> Self {
+        let (waiting, running, throttle) = Default::default();
+        Self { waiting, running, throttle, last_change_ended: None, in_turn: Lane::Retry }
+    }
+
     pub fn count(&self, counts: impl Fn(&Running) -> bool) -> usize {
         self.running.values().filter(|pass| counts(pass)).count()
     }
 
-    pub fn reading(&self) -> usize {
-        self.count(|pass| pass.stage == Stage::Reading)
-    }
-
-    pub fn stalled_reads(&self, now: Instant) -> usize {
-        self.count(|pass| pass.stage == Stage::Reading && now - pass.began > STALLED)
-    }
-
     pub fn applying(&self) -> usize {
-        self.count(|pass| pass.stage >= Stage::Applying)
+        self.count(|pass| pass.phase >= Phase::Applying)
     }
 
-    pub fn first(&self, priority: Priority) -> Option<(Priority, u64)> {
-        self.ready.range((priority, 0)..=(priority, u64::MAX)).next().map(|(place, _)| *place)
+    pub fn fresh_reads(&self, now: Instant) -> usize {
+        self.count(|pass| pass.phase == Phase::Reading && now < pass.began + STALLED)
     }
 
-    pub fn most_urgent(&self) -> Option<Priority> {
-        self.ready.first_key_value().map(|((priority, _), _)| priority.rank())
+    /// When time alone next lets a pass start: a key falls due, the throttle opens, or a read stalls.
+    pub fn next_change(&self, limit: usize, now: Instant) -> Option<Instant> {
+        let heads = [Lane::Change, Lane::Retry, Lane::Poll].map(|lane| self.head(lane, limit));
+        let stalls = self.running.values().map(|pass| pass.began + STALLED);
+        let times = heads.into_iter().flatten().map(|(due, _)| due).chain(stalls);
+        times.chain(self.throttle.closed_until(now)).filter(|time| *time > now).min()
     }
 
-    /// Retries and polls alternate, so that a backlog of either starves neither.
-    pub fn next(&self, survey_is_late: bool, limit: usize) -> Option<(Priority, u64)> {
-        use Priority::{Change, Poll, Retry, Survey};
-        let order = match (self.retry_went_last, survey_is_late) {
-            (false, false) => [Change, Retry, Poll, Survey],
-            (false, true) => [Change, Retry, Survey, Poll],
-            (true, false) => [Change, Poll, Retry, Survey],
-            (true, true) => [Change, Survey, Poll, Retry],
-        };
-        let mut waiting = order.into_iter().filter_map(|priority| self.first(priority));
-        waiting.find(|(priority, _)| self.has_room(*priority, limit))
+    /// The first position of a lane that has room for another pass.
+    fn head(&self, lane: Lane, limit: usize) -> Option<Position> {
+        let first = *self.waiting.get(&Some(lane))?.first_key_value()?.0;
+        let is_open = self.count(|pass| pass.lane == lane && pass.phase == Phase::Blocked) == 0
+            && self.count(|pass| pass.lane == lane && pass.phase != Phase::SlowApply) < limit;
+        is_open.then_some(first)
     }
 
-    /// Changes, retries and polls have `limit` places each, so that none waits for another.
-    fn has_room(&self, priority: Priority, limit: usize) -> bool {
-        let sort = |priority: Priority| priority.min(Priority::Poll);
-        self.count(|pass| sort(pass.priority) == sort(priority) && pass.stage != Stage::SlowApply)
-            < limit
+    /// The lane to serve now, and where that stands against other groups. Changes go first. Retries
+    /// and polls take turns, at the position of whichever has waited longer.
+    pub fn next(&self, limit: usize, now: Instant) -> Option<(Lane, Position)> {
+        if self.throttle.closed_until(now).is_some() {
+            return None;
+        }
+        let due = |lane| self.head(lane, limit).filter(|(due, _)| *due <= now);
+        match (due(Lane::Change), due(Lane::Retry), due(Lane::Poll)) {
+            (Some(change), ..) => Some((Lane::Change, change)),
+            (None, Some(retry), Some(poll)) => Some((self.in_turn, retry.min(poll))),
+            (None, Some(retry), None) => Some((Lane::Retry, retry)),
+            (None, None, poll) => Some((Lane::Poll, poll?)),
+        }
     }
 
-    pub fn has_work(&self) -> bool {
-        self.ready.len() + self.parked.len() + self.running.len() > 0
+    /// Whether a change has ended within this time.
+    pub fn is_moving(&self, within: Duration) -> bool {
+        self.last_change_ended.is_some_and(|ended| ended.elapsed() < within)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.running.is_empty()
+            && self.waiting.values().all(BTreeMap::is_empty)
+            && !self.throttle.is_on()
     }
 }

@@ -1,188 +1,143 @@
-//! One work queue for all kinds.
+//! One work queue for all kinds. Each group (a ProviderConfig) has lanes for changes, retries and polls.
 //!
-//! Changes go before polls, one key never has two passes at once, and limits hold for each group
-//! (a ProviderConfig). An apply that proves slow gives up its place, so slow applies starve no reads.
+//! One key never has two passes at once. The queue knows nothing of plugin processes: a pass that
+//! must wait for the pool blocks its own lane, and no other.
 
 mod group;
 mod pace;
-mod seats;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    hash::Hash,
-    sync::Mutex,
-    time::Duration,
-};
+use std::{collections::HashMap, hash::Hash, time::Duration};
 
-use jetbridge_plugin::locked;
+use jetbridge_plugin::STALLED;
+use jetbridge_session::Pressure;
+use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
     time::{Instant, timeout_at},
 };
 
-pub use self::pace::Pressure;
+pub use self::group::{Lane, Phase};
 use self::{
-    group::{Group, Running, STALLED, Stage},
-    pace::Pace,
+    group::{Group, Position, Running},
+    pace::{FirstLooks, Pace},
 };
 
 /// Passes may run this far ahead of their rate, as in Crossplane's own limiter.
 const BURST: Duration = Duration::from_secs(10);
-/// Closer only where the survey would otherwise outlast the poll interval.
-const SURVEY_SPACING: Duration = Duration::from_millis(50);
-const SURVEY_BURST: Duration = Duration::from_millis(500);
 /// An apply that lasts this long gives up its place even under load.
-const SURELY_SLOW: Duration = Duration::from_secs(3);
-/// Seats and reading places come free with time, too.
-const RECHECK: Duration = Duration::from_secs(1);
+pub const SURELY_SLOW: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
-    /// Passes that may start in a second, and that may run at once apart from those that apply.
+    /// Passes that may start in a second, and that may read at once.
     pub reads: usize,
-    /// For each of changes, retries and polls.
-    pub reads_per_group: usize,
+    pub passes_per_lane: usize,
     pub applies_per_group: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Priority {
-    Change,
-    /// Of a change that failed. It overtakes the polls of its own group only.
-    Retry,
-    Poll,
-    /// The first look at a settled resource, after a start or a handover. These are paced.
-    Survey,
-}
-
-impl Priority {
-    pub fn is_poll(self) -> bool {
-        self >= Self::Poll
-    }
-
-    /// What it counts as against other groups.
-    fn rank(self) -> Self {
-        if self == Self::Retry { Self::Poll } else { self }
-    }
+/// When a key is to have its pass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Due {
+    Now(Lane),
+    /// The first poll after a start or a handover. These are spread over the poll interval.
+    FirstLook,
 }
 
 /// What follows a pass.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Then {
-    After(Duration, Priority),
-    /// Doubles from `base` up to `max` while the failures last.
+    After(Duration, Lane),
+    /// The delay doubles from `base` up to `max` while the failures last.
     BackOff {
         base: Duration,
         max: Duration,
     },
-    WhenAdmitted,
+    /// The key waits until its group has room for an apply.
+    Park,
     Rest,
 }
 
 pub struct Taken<K, G> {
     pub key: K,
     pub group: G,
-    pub priority: Priority,
+    pub lane: Lane,
     pub waited: Duration,
 }
 
-/// Of one group.
+/// What the queue holds, of one group or of all.
 #[derive(Default)]
 pub struct Load {
-    pub passes: usize,
+    pub due: usize,
+    pub running: usize,
     /// Slow applies, and other passes that have stalled.
-    pub slow_passes: usize,
-}
-
-pub struct Totals {
-    pub waiting: usize,
+    pub slow: usize,
     pub applying: usize,
-    /// Groups.
-    pub throttled: usize,
+    pub throttled_groups: usize,
 }
 
 pub struct Queue<K, G> {
-    inner: Mutex<Inner<K, G>>,
+    state: Mutex<State<K, G>>,
     changed: Notify,
 }
 
-struct Inner<K, G> {
+struct State<K, G> {
     limits: Limits,
-    seats: usize,
-    poll: Duration,
     entries: HashMap<K, Entry<G>>,
     groups: HashMap<G, Group<K>>,
-    timers: BTreeSet<(Instant, K)>,
-    turn: u64,
+    enqueued: u64,
     pace: Pace,
-    survey_pace: Pace,
-    /// How many keys the present survey has had.
-    survey_size: u32,
+    first_looks: FirstLooks,
 }
 
 struct Entry<G> {
     group: G,
-    state: State,
+    /// Where the key waits, unless it runs.
+    waits: Option<(Option<Lane>, Position)>,
     failures: u32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    Resting,
-    Timed(Instant, Priority),
-    Ready(Priority, u64),
-    Parked,
-    Running { turn: u64, again: bool },
-}
-
-impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
-    /// At most `seats` groups run at once, and a survey takes at most `poll`.
-    pub fn new(limits: Limits, seats: usize, poll: Duration) -> Self {
-        let inner = Inner {
+impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> Queue<K, G> {
+    pub fn new(limits: Limits, poll: Duration) -> Self {
+        let (entries, groups, pace) = Default::default();
+        let state = State {
             limits,
-            seats,
-            poll,
-            entries: HashMap::new(),
-            groups: HashMap::new(),
-            timers: BTreeSet::new(),
-            turn: 0,
-            pace: Pace::default(),
-            survey_pace: Pace::default(),
-            survey_size: 0,
+            entries,
+            groups,
+            enqueued: 0,
+            pace,
+            first_looks: FirstLooks::new(poll),
         };
-        Self { inner: Mutex::new(inner), changed: Notify::new() }
+        Self { state: Mutex::new(state), changed: Notify::new() }
     }
 
-    fn with<T>(&self, change: impl FnOnce(&mut Inner<K, G>) -> T) -> T {
-        let result = change(&mut locked(&self.inner));
+    fn change<T>(&self, change: impl FnOnce(&mut State<K, G>) -> T) -> T {
+        let result = change(&mut self.state.lock());
         self.changed.notify_one();
         result
     }
 
-    /// Asks for a pass. If one is running, another follows it only with `even_if_running`.
-    pub fn wake(&self, key: &K, group: &G, priority: Priority, even_if_running: bool) {
-        self.with(|inner| {
-            let entry = inner.entries.entry(key.clone()).or_insert_with(|| Entry {
-                group: group.clone(),
-                state: State::Resting,
-                failures: 0,
-            });
-            let priority = match &mut entry.state {
-                State::Running { again, .. } => return *again |= even_if_running,
-                State::Ready(queued, _) if *queued <= priority && entry.group == *group => return,
-                State::Timed(_, put_off) if !put_off.is_poll() => priority.min(*put_off),
-                State::Parked => Priority::Change,
-                _ => priority,
-            };
-            inner.make_ready(key, Some(group), priority, Instant::now());
+    /// Asks for a pass that begins after this call.
+    pub fn wake(&self, key: &K, group: &G, due: Due) {
+        self.change(|state| match state.running(key) {
+            Some(pass) => pass.is_due_again = true,
+            None => state.bring_forward(key, group, due),
+        });
+    }
+
+    /// Asks for a pass, unless one is running.
+    pub fn wake_if_idle(&self, key: &K, group: &G, due: Due) {
+        self.change(|state| {
+            if state.running(key).is_none() {
+                state.bring_forward(key, group, due)
+            }
         });
     }
 
     pub async fn next(&self) -> Taken<K, G> {
         loop {
-            let taken = locked(&self.inner).take(Instant::now());
+            let taken = self.state.lock().take(Instant::now());
             match taken {
                 Ok(taken) => return taken,
                 Err(Some(again)) => drop(timeout_at(again, self.changed.notified()).await),
@@ -191,241 +146,176 @@ impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Queue<K, G> {
         }
     }
 
+    /// Notes that a pass waits for the pool, or reads again.
+    pub fn enter(&self, key: &K, phase: Phase) {
+        self.change(|state| {
+            let pass = state.running(key)?;
+            pass.phase = phase;
+            pass.began = Instant::now();
+            Some(())
+        });
+    }
+
     /// Lets a running pass apply, if its group has room.
     pub fn admit(&self, key: &K) -> bool {
-        self.with(|inner| inner.advance(key, Stage::Applying).is_some())
+        self.change(|state| {
+            let limit = state.limits.applies_per_group;
+            let has_room = state.group_of(key).is_some_and(|group| group.applying() < limit);
+            let Some(pass) = state.running(key) else { return false };
+            if has_room && pass.phase == Phase::Reading {
+                pass.phase = Phase::Applying;
+            }
+            pass.phase >= Phase::Applying
+        })
     }
 
     /// Lets another pass take the place of one whose apply has lasted this long. If other changes of
     /// its group have ended meanwhile, the cause is more likely load, to which more would only add.
     pub fn note_lasting(&self, key: &K, lasted: Duration) {
-        self.with(|inner| {
-            let group = inner.entries.get(key).and_then(|entry| inner.groups.get(&entry.group));
-            let others_end = group
-                .and_then(|group| group.last_change_ended)
-                .is_some_and(|ended| ended.elapsed() < lasted);
-            if lasted >= SURELY_SLOW || !others_end {
-                inner.advance(key, Stage::SlowApply);
+        self.change(|state| {
+            if lasted >= SURELY_SLOW || !state.group_of(key)?.is_moving(lasted) {
+                state.running(key)?.phase = Phase::SlowApply;
             }
+            Some(())
         });
     }
 
     pub fn finish(&self, key: &K, then: Then, pressure: Pressure) {
-        self.with(|inner| inner.finish(key, then, pressure));
+        self.change(|state| state.finish(key, then, pressure));
     }
 
     /// Drops all of a group's keys but those that are running.
-    pub fn clear(&self, group: &G) {
-        self.with(|inner| {
-            let waits = |entry: &Entry<G>| {
-                entry.group == *group && !matches!(entry.state, State::Running { .. })
-            };
-            let keys: Vec<K> = inner
-                .entries
-                .iter()
-                .filter(|(_, entry)| waits(entry))
-                .map(|(key, _)| key.clone())
-                .collect();
-            for key in keys {
-                inner.unqueue(&key);
-                inner.entries.remove(&key);
-            }
-            inner.groups.retain(|name, cleared| name != group || cleared.has_work());
+    pub fn clear(&self, name: &G) {
+        self.change(|State { entries, groups, .. }| {
+            entries.retain(|_, entry| entry.group != *name || entry.waits.is_none());
+            groups.get_mut(name).map(|group| group.waiting.clear())
         });
     }
 
-    pub fn load(&self, group: &G) -> Load {
-        let load = |group: &Group<K>| Load {
-            passes: group.running.len(),
-            slow_passes: group
-                .count(|pass| pass.stage == Stage::SlowApply || pass.began.elapsed() > STALLED),
-        };
-        locked(&self.inner).groups.get(group).map(load).unwrap_or_default()
-    }
-
-    pub fn totals(&self) -> Totals {
-        let inner = locked(&self.inner);
-        let sum = |of: fn(&Group<K>) -> usize| inner.groups.values().map(of).sum();
-        Totals {
-            waiting: sum(|group| group.ready.len() + group.parked.len()),
-            applying: sum(Group::applying),
-            throttled: sum(|group| group.throttle.is_on().into()),
+    /// Sums over the groups that `counts` picks.
+    pub fn load(&self, counts: impl Fn(&G) -> bool) -> Load {
+        let (state, now, mut load) = (self.state.lock(), Instant::now(), Load::default());
+        for (_, group) in state.groups.iter().filter(|(name, _)| counts(name)) {
+            let lanes = group.waiting.values();
+            load.due += lanes.map(|lane| lane.range(..=(now, u64::MAX)).count()).sum::<usize>();
+            load.running += group.running.len();
+            load.slow +=
+                group.count(|pass| pass.phase == Phase::SlowApply || now - pass.began > STALLED);
+            load.applying += group.applying();
+            load.throttled_groups += usize::from(group.throttle.is_on());
         }
+        load
     }
 }
 
-impl<K: Clone + Ord + Hash, G: Clone + Eq + Hash> Inner<K, G> {
-    fn unqueue(&mut self, key: &K) {
-        let Some(entry) = self.entries.get(key) else { return };
-        match (entry.state, self.groups.get_mut(&entry.group)) {
-            (State::Timed(due, _), _) => drop(self.timers.remove(&(due, key.clone()))),
-            (State::Ready(priority, turn), Some(group)) => {
-                drop(group.ready.remove(&(priority, turn)))
-            }
-            (State::Parked, Some(group)) => group.parked.retain(|parked| parked != key),
-            _ => {}
-        }
+impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> State<K, G> {
+    fn group_of(&mut self, key: &K) -> Option<&mut Group<K>> {
+        self.groups.get_mut(&self.entries.get(key)?.group)
     }
 
-    fn make_ready(&mut self, key: &K, new_group: Option<&G>, priority: Priority, due: Instant) {
-        self.unqueue(key);
-        let Some(entry) = self.entries.get_mut(key) else { return };
-        if let Some(group) = new_group {
-            entry.group = group.clone();
+    fn running(&mut self, key: &K) -> Option<&mut Running> {
+        self.group_of(key)?.running.get_mut(key)
+    }
+
+    /// A key that waits already keeps the more urgent lane and the earlier time.
+    fn bring_forward(&mut self, key: &K, group: &G, due: Due) {
+        let (mut lane, mut time) = match due {
+            Due::Now(lane) => (lane, Instant::now()),
+            Due::FirstLook => (Lane::Poll, self.first_looks.next(Instant::now())),
+        };
+        if let Some((waits_in, (since, _))) = self.entries.get(key).and_then(|entry| entry.waits) {
+            lane = lane.min(waits_in.unwrap_or(Lane::Change));
+            // A poll that turns into a change joins the changes at their end.
+            time = if waits_in == Some(lane) { time.min(since) } else { time };
         }
-        self.turn += 1;
-        self.survey_size = self.survey_size.saturating_add((priority == Priority::Survey).into());
-        entry.state = State::Ready(priority, self.turn);
-        let group = self.groups.entry(entry.group.clone()).or_default();
-        group.ready.insert((priority, self.turn), (key.clone(), due));
+        self.enqueue(key, group, Some(lane), time);
+    }
+
+    fn enqueue(&mut self, key: &K, group: &G, lane: Option<Lane>, due: Instant) {
+        let earlier = self.entries.remove(key);
+        if let Some(Entry { group, waits: Some((lane, position)), .. }) = &earlier {
+            self.groups
+                .get_mut(group)
+                .and_then(|group| group.waiting.get_mut(lane)?.remove(position));
+        }
+        self.enqueued += 1;
+        let (position, failures) =
+            ((due, self.enqueued), earlier.map_or(0, |entry| entry.failures));
+        let waiting = &mut self.groups.entry(group.clone()).or_insert_with(Group::new).waiting;
+        waiting.entry(lane).or_default().insert(position, key.clone());
+        self.entries.insert(
+            key.clone(),
+            Entry { group: group.clone(), waits: Some((lane, position)), failures },
+        );
     }
 
     /// `Err` says when to look again, if nothing else happens first.
     fn take(&mut self, now: Instant) -> Result<Taken<K, G>, Option<Instant>> {
-        while self.timers.first().is_some_and(|(due, _)| *due <= now)
-            && let Some((due, key)) = self.timers.pop_first()
-        {
-            if let Some(State::Timed(_, priority)) = self.entries.get(&key).map(|entry| entry.state)
-            {
-                self.make_ready(&key, None, priority, due);
-            }
+        if let Some(open) = self.pace.closed_until(now, BURST) {
+            return Err(Some(open));
         }
-        let (group, place) = self.choose(now).map_err(|again| {
-            again.into_iter().chain(self.timers.first().map(|(due, _)| *due)).min()
+        self.groups.retain(|_, group| !group.is_idle());
+        let (name, lane) = self.choose(now).ok_or_else(|| {
+            let limit = self.limits.passes_per_lane;
+            self.groups.values().filter_map(|group| group.next_change(limit, now)).min()
         })?;
-        self.start(group, place, now).ok_or(Some(now))
+        self.start(name, lane, now).ok_or(Some(now))
     }
 
-    fn choose(&mut self, now: Instant) -> Result<(G, (Priority, u64)), Option<Instant>> {
-        if let Some(until) = self.pace.closed_until(now, BURST) {
-            return Err(Some(until));
-        }
-        let leaver = seats::arrange(&mut self.groups, self.seats, now);
-        let reading: usize = self.groups.values().map(Group::reading).sum();
-        let stalled: usize = self.groups.values().map(|group| group.stalled_reads(now)).sum();
-        let survey_closed = self.survey_pace.closed_until(now, SURVEY_BURST);
-        let (mut open, mut again) = (Vec::new(), Vec::new());
-        for (name, group) in self.groups.iter().filter(|(_, group)| !group.ready.is_empty()) {
-            let own = group.reading();
+    /// The least busy group goes first, so that a slow account slows only itself.
+    fn choose(&self, now: Instant) -> Option<(G, Lane)> {
+        let fresh: usize = self.groups.values().map(|group| group.fresh_reads(now)).sum();
+        let ready = self.groups.iter().filter_map(|(name, group)| {
+            let (lane, position) = group.next(self.limits.passes_per_lane, now)?;
+            let own = group.count(|pass| pass.phase == Phase::Reading);
             // Another group's stalled reads cost this one no place.
-            let taken = reading - stalled + group.stalled_reads(now);
-            if group.seated.is_none() || leaver.as_ref() == Some(name) {
-                again.push(now + RECHECK);
-            } else if let Some(until) = group.throttle.closed_until(now) {
-                again.push(until);
-            // A group never takes more than it leaves free, but may always have one.
-            } else if own > 0 && own + taken >= self.limits.reads {
-                again.push(now + RECHECK);
-            } else {
-                // Under overload, the polls of those that had a first look would leave none for the rest.
-                let survey =
-                    group.first(Priority::Survey).and_then(|place| group.ready.get(&place));
-                let is_late =
-                    survey.is_some_and(|(_, due)| now.saturating_duration_since(*due) > self.poll);
-                let Some(place) = group.next(is_late, self.limits.reads_per_group) else {
-                    continue;
-                };
-                match (place, survey_closed) {
-                    ((Priority::Survey, turn), _) if is_late => {
-                        open.push(((Priority::Poll, own, turn), place, name))
-                    }
-                    ((Priority::Survey, _), Some(until)) => again.push(until),
-                    ((Priority::Retry, turn), _) => {
-                        // It stands in line where the poll that it overtakes stood.
-                        let turn =
-                            group.first(Priority::Poll).map_or(turn, |poll| poll.1.min(turn));
-                        open.push(((Priority::Poll, own, turn), place, name));
-                    }
-                    ((priority, turn), _) => open.push(((priority, own, turn), place, name)),
-                }
-            }
-        }
-        // At equal priority the least busy group goes first, so that a slow account slows only itself.
-        let best = open.into_iter().min_by_key(|(standing, ..)| *standing);
-        best.map(|(_, place, name)| (name.clone(), place)).ok_or_else(|| again.into_iter().min())
+            let free = self.limits.reads.saturating_sub(own + fresh - group.fresh_reads(now));
+            (own == 0 || own < free).then_some(((lane != Lane::Change, own, position), name, lane))
+        });
+        ready.min_by_key(|(rank, ..)| *rank).map(|(_, name, lane)| (name.clone(), lane))
     }
 
-    fn start(
-        &mut self,
-        name: G,
-        (priority, turn): (Priority, u64),
-        now: Instant,
-    ) -> Option<Taken<K, G>> {
+    fn start(&mut self, name: G, lane: Lane, now: Instant) -> Option<Taken<K, G>> {
         let group = self.groups.get_mut(&name)?;
-        let (key, due) = group.ready.remove(&(priority, turn))?;
-        self.entries.get_mut(&key)?.state = State::Running { turn, again: false };
-        group.running.insert(turn, Running { priority, stage: Stage::Reading, began: now });
-        if priority != Priority::Change {
-            group.retry_went_last = priority == Priority::Retry;
+        let ((due, _), key) = group.waiting.get_mut(&Some(lane))?.pop_first()?;
+        self.entries.get_mut(&key)?.waits = None;
+        let pass = Running { lane, phase: Phase::Reading, began: now, is_due_again: false };
+        group.running.insert(key.clone(), pass);
+        match lane {
+            Lane::Change => {}
+            Lane::Retry => group.in_turn = Lane::Poll,
+            Lane::Poll => group.in_turn = Lane::Retry,
         }
         group.throttle.spend(now);
-        group.last_start = Some(now);
         self.pace.spend(now, Duration::from_secs(1).div_f64(self.limits.reads.max(1) as f64));
-        if priority == Priority::Survey {
-            self.survey_pace.spend(now, SURVEY_SPACING.min(self.poll / self.survey_size.max(1)));
-            if self.groups.values().all(|group| group.first(Priority::Survey).is_none()) {
-                self.survey_size = 0;
-            }
-        }
-        Some(Taken { key, group: name, priority, waited: now.saturating_duration_since(due) })
+        Some(Taken { key, group: name, lane, waited: now - due })
     }
 
-    /// `None` if the pass may not apply.
-    fn advance(&mut self, key: &K, stage: Stage) -> Option<()> {
-        let Entry { group, state: State::Running { turn, .. }, .. } = self.entries.get(key)? else {
-            return None;
-        };
-        let group = self.groups.get_mut(group)?;
-        let has_room = group.applying() < self.limits.applies_per_group;
-        let pass =
-            group.running.get_mut(turn).filter(|pass| has_room || pass.stage != Stage::Reading)?;
-        if pass.stage < stage {
-            pass.stage = stage;
-        }
-        Some(())
-    }
-
-    fn finish(&mut self, key: &K, then: Then, pressure: Pressure) {
-        let Some(entry) = self.entries.get_mut(key) else { return };
-        let (State::Running { turn, again }, Some(group)) =
-            (entry.state, self.groups.get_mut(&entry.group))
-        else {
-            return;
-        };
-        let now = Instant::now();
-        let Some(pass) = group.running.remove(&turn) else { return };
-        if pass.priority == Priority::Change {
+    fn finish(&mut self, key: &K, then: Then, pressure: Pressure) -> Option<()> {
+        let (entry, now) = (self.entries.get_mut(key)?, Instant::now());
+        let (name, group) = (entry.group.clone(), self.groups.get_mut(&entry.group)?);
+        let pass = group.running.remove(key)?;
+        if pass.lane == Lane::Change {
             group.last_change_ended = Some(now);
         }
         group.throttle.learn(pressure, pass.began, now);
+        let has_room = group.applying() < self.limits.applies_per_group;
         let failures = std::mem::take(&mut entry.failures);
-        let (delay, priority) = match then {
-            _ if again => (Some(Duration::ZERO), Priority::Change),
-            Then::After(delay, priority) => (Some(delay), priority),
+        match then {
+            _ if pass.is_due_again => self.enqueue(key, &name, Some(Lane::Change), now),
+            Then::After(delay, lane) => self.enqueue(key, &name, Some(lane), now + delay),
             Then::BackOff { base, max } => {
                 entry.failures = failures.saturating_add(1);
-                let priority =
-                    if pass.priority.is_poll() { Priority::Poll } else { Priority::Retry };
-                (Some(base.saturating_mul(1 << failures.min(20)).min(max)), priority)
+                let delay = base.saturating_mul(1 << failures.min(20)).min(max);
+                self.enqueue(key, &name, Some(pass.lane.max(Lane::Retry)), now + delay)
             }
-            Then::WhenAdmitted | Then::Rest => (None, Priority::Change),
-        };
-        if let Some(due) = delay.and_then(|delay| now.checked_add(delay)) {
-            entry.state = State::Timed(due, priority);
-            self.timers.insert((due, key.clone()));
-        } else if then == Then::WhenAdmitted {
-            (entry.state, entry.failures) = (State::Parked, failures);
-            group.parked.push_back(key.clone());
-        } else {
-            self.entries.remove(key);
+            Then::Park => {
+                entry.failures = failures;
+                self.enqueue(key, &name, None, now)
+            }
+            Then::Rest => drop(self.entries.remove(key)),
         }
-        if let Some(parked) = group
-            .parked
-            .front()
-            .filter(|_| group.applying() < self.limits.applies_per_group)
-            .cloned()
-        {
-            self.make_ready(&parked, None, Priority::Change, now);
-        }
+        let parked = self.groups.get(&name)?.waiting.get(&None)?.first_key_value()?.1.clone();
+        has_room.then(|| self.enqueue(&parked, &name, Some(Lane::Change), now))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::store::short_hash;
+use jetbridge_cluster::store::short_hash;
 
 /// Gives each config to a member, so that no member has two more than another.
 ///

@@ -2,6 +2,10 @@
 
 use std::collections::HashMap;
 
+use jetbridge_cluster::{
+    api::{optional, post, request},
+    store::short_hash,
+};
 use jetbridge_lifecycle::ConfigRef;
 pub use jetbridge_lifecycle::Fault;
 use jetbridge_model::Scope;
@@ -12,11 +16,6 @@ use kube::{
     api::{DeleteParams, ListParams, Preconditions},
 };
 use tracing::warn;
-
-use crate::{
-    api::{optional, post, request},
-    store::short_hash,
-};
 
 /// The label of the Leases of replicas and of ProviderConfigs.
 const SET: &str = "jetbridge.io/shards";

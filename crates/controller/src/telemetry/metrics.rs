@@ -1,10 +1,9 @@
 //! Prometheus metrics. Labels hold kinds and field names, never values.
 
-use std::{collections::HashMap, sync::Mutex, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use jetbridge_lifecycle::{FINALIZER, Next, Resource, condition};
-use jetbridge_plugin::locked;
-use jiff::Timestamp;
+use jetbridge_lifecycle::{Next, Report, Resource};
+use jetbridge_session::Connector;
 use prometheus_client::{
     metrics::{
         counter::{ConstCounter, Counter},
@@ -17,11 +16,10 @@ use prometheus_client::{
 use tokio::time::Instant;
 
 use crate::{
-    Context,
-    cache::Conditions,
-    catalog::{Key, KindId, Watched},
-    driver::Passed,
-    queue::Priority,
+    catalog::{Catalog, KindId, Watched},
+    index::{Conditions, Index, WorkQueue},
+    queue::Lane,
+    replicas::Tenure,
 };
 
 type Labels = Vec<(&'static str, String)>;
@@ -57,7 +55,15 @@ pub struct Metrics {
     deletion: Durations,
     drift: Durations,
     replicas: Gauge,
-    looping: Mutex<HashMap<Key, Vec<String>>>,
+}
+
+/// What gauges are worked out from, at each scrape, so that none can go stale.
+pub struct Gauges {
+    pub catalog: Arc<Catalog>,
+    pub index: Arc<Index>,
+    pub queue: Arc<WorkQueue>,
+    pub tenure: Arc<Tenure>,
+    pub connector: Arc<Connector>,
 }
 
 fn label(name: &'static str, value: &str) -> Labels {
@@ -92,12 +98,11 @@ impl Metrics {
         self.call_time.observe(&labels, took);
     }
 
-    pub fn note_wait(&self, priority: Priority, waited: Duration) {
-        let name = match priority {
-            Priority::Change => "change",
-            Priority::Retry => "retry",
-            Priority::Poll => "poll",
-            Priority::Survey => "survey",
+    pub fn note_wait(&self, lane: Lane, waited: Duration) {
+        let name = match lane {
+            Lane::Change => "change",
+            Lane::Retry => "retry",
+            Lane::Poll => "poll",
         };
         self.queue_wait.observe(&label("priority", name), waited);
     }
@@ -106,51 +111,27 @@ impl Metrics {
         self.replicas.set(signed(count));
     }
 
-    pub fn note_loops(&self, key: &Key, fields: &[String]) {
-        match fields {
-            [] => locked(&self.looping).remove(key),
-            _ => locked(&self.looping).insert(key.clone(), fields.to_vec()),
-        };
-    }
-
-    /// Judged by the resource alone, so that a restart counts nothing twice.
-    pub fn note_milestones(&self, before: &Resource, after: &Resource, began: Timestamp) {
-        let observe = |durations: &Durations, since: &str, until: Timestamp| {
-            let since = before.metadata()[since].as_str().and_then(|time| time.parse().ok());
-            if let Some(since) = since {
-                let took = until.duration_since(since).try_into().unwrap_or_default();
-                durations.observe(&gvk_of(before), took);
-            }
-        };
-        let has_conditions = |resource: &Resource| !resource.status()["conditions"].is_null();
-        let is_held = |resource: &Resource| resource.finalizers().any(|name| name == FINALIZER);
-        let is_new = before.status()["atProvider"].as_object().is_none_or(|shown| shown.is_empty());
-        if !has_conditions(before) && has_conditions(after) {
-            observe(&self.first_reconcile, "creationTimestamp", began);
-        }
-        if is_new && !Conditions::of(before).ready && Conditions::of(after).ready {
-            observe(&self.first_readiness, "creationTimestamp", Timestamp::now());
-        }
-        if is_held(before) && !is_held(after) {
-            observe(&self.deletion, "deletionTimestamp", Timestamp::now());
+    /// The report's status is written by now.
+    pub fn note_report(&self, resource: &Resource, Report { measures, .. }: &Report) {
+        for (durations, took) in [
+            (&self.first_reconcile, measures.first_reconcile),
+            (&self.first_readiness, measures.first_readiness),
+            (&self.deletion, measures.deletion),
+        ] {
+            took.inspect(|took| durations.observe(&gvk_of(resource), *took));
         }
     }
 
-    /// For a poll. `confirmed` is when the object was last seen at rest.
-    pub fn note_drift(&self, before: &Resource, passed: &Passed, confirmed: Option<Instant>) {
-        let was = condition(before.status(), "UpToDate");
-        let differs = passed.has_applied
-            || condition(passed.resource.status(), "UpToDate")["status"] == "False";
-        if differs && was["status"] == "True" && was["observedGeneration"] == before.generation() {
-            self.drifts.get_or_create(&gvk_of(before)).inc();
-            confirmed.inspect(|confirmed| self.drift.observe(&gvk_of(before), confirmed.elapsed()));
-        }
+    /// `confirmed` is when the object was last seen at rest.
+    pub fn note_drift(&self, resource: &Resource, confirmed: Option<Instant>) {
+        self.drifts.get_or_create(&gvk_of(resource)).inc();
+        confirmed.inspect(|confirmed| self.drift.observe(&gvk_of(resource), confirmed.elapsed()));
     }
 
-    pub fn render(&self, context: &Context) -> String {
+    pub fn render(&self, gauges: &Gauges) -> String {
         let mut registry = Registry::default();
         drop(self.passes.get_or_create(&label("result", "error")));
-        self.register_resources(context, &mut registry);
+        self.register_resources(gauges, &mut registry);
         for (name, help, counters) in [
             ("jetbridge_passes", "Reconcile passes, quick polls included", &self.passes),
             ("jetbridge_polls", "Polls and retries: one read, or a full pass", &self.polls),
@@ -185,20 +166,24 @@ impl Metrics {
         ] {
             registry.register(format!("{name}_seconds"), help, durations.0.clone());
         }
-        let (pool, queue) = (&context.plugins.sessions.pool, context.queue.totals());
-        let held = context.tenure.served_count().unwrap_or_else(|| context.cache.group_count());
-        let served = if context.tenure.is_valid() { held } else { 0 };
+        let (pool, queue) = (&gauges.connector.pool, gauges.queue.load(|_| true));
+        let held = gauges.index.served_configs();
+        let served = if gauges.tenure.is_valid() { held } else { 0 };
         for (name, help, value) in [
-            ("jetbridge_queue_depth", "Resources that are due and waiting", queue.waiting),
+            ("jetbridge_queue_depth", "Resources that are due and waiting", queue.due),
             ("jetbridge_applies_in_flight", "Passes that are changing the cloud", queue.applying),
             (
                 "jetbridge_throttled_provider_configs",
                 "ProviderConfigs that are slowed down",
-                queue.throttled,
+                queue.throttled_groups,
             ),
             ("jetbridge_provider_configs", "ProviderConfigs that this replica serves", served),
-            ("jetbridge_plugin_processes", "Plugin processes", pool.sweep()),
-            ("jetbridge_plugin_processes_limit", "The value of --max-plugins", context.max_plugins),
+            ("jetbridge_plugin_processes", "Plugin processes", pool.process_count()),
+            (
+                "jetbridge_plugin_processes_limit",
+                "The value of --max-plugins",
+                pool.limits.processes,
+            ),
         ] {
             registry.register(name, help, ConstGauge::new(signed(value)));
         }
@@ -226,16 +211,15 @@ impl Metrics {
         }
     }
 
-    /// These are worked out at each scrape, so none can go stale.
-    fn register_resources(&self, context: &Context, registry: &mut Registry) {
+    fn register_resources(&self, gauges: &Gauges, registry: &mut Registry) {
         let labels = |kind: KindId| {
-            let kind = context.catalog.api_resource(Watched::Managed(kind));
+            let kind = gauges.catalog.api_resource(Watched::Managed(kind));
             gvk(&kind.api_version, &kind.kind)
         };
         let mut counts: HashMap<KindId, [i64; 3]> = HashMap::new();
         // Each replica counts its own, so that their sum is right.
-        for (kind, config, Conditions { ready, synced }) in context.cache.conditions() {
-            if context.tenure.serves_now(&config) {
+        for (kind, config, Conditions { ready, synced }) in gauges.index.cache().conditions() {
+            if gauges.tenure.serves_now(&config) {
                 let counts = counts.entry(kind).or_default().iter_mut();
                 counts
                     .zip([true, ready, synced])
@@ -243,8 +227,8 @@ impl Metrics {
             }
         }
         counts.keys().for_each(|kind| self.begin_series(&labels(*kind)));
-        let gauges = [("exists", ""), ("ready", " that are Ready"), ("synced", " that are Synced")];
-        for (at, (name, which)) in gauges.into_iter().enumerate() {
+        let names = [("exists", ""), ("ready", " that are Ready"), ("synced", " that are Synced")];
+        for (at, (name, which)) in names.into_iter().enumerate() {
             let family = Family::<Labels, Gauge>::default();
             for (kind, counts) in &counts {
                 family.get_or_create(&labels(*kind)).set(counts[at]);
@@ -256,7 +240,7 @@ impl Metrics {
             );
         }
         let looping = Family::<Labels, Gauge>::default();
-        for (key, fields) in locked(&self.looping).iter() {
+        for (key, fields) in gauges.index.looping() {
             for field in fields {
                 // A map's keys are users' text, and without bound.
                 let field = label("field", field.split('[').next().unwrap_or_default());

@@ -7,23 +7,32 @@ use std::{
     time::Duration,
 };
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use futures::StreamExt;
+use jetbridge_cluster::api;
 use kube::{
     Api, ResourceExt,
     api::{DynamicObject, ListParams, Request, WatchEvent, WatchParams},
 };
 use kube_runtime::watcher::{self, Event};
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tracing::{info, warn};
 
-use crate::{Context, api, list_reader::read_list};
+use super::list_reader::read_list;
+use crate::index::Index;
 
-/// A little longer than the API server keeps a watch open.
+/// This is a little longer than the API server keeps a watch open.
 const SILENCE: Duration = Duration::from_secs(300);
 const LIST_TIMEOUT: Duration = Duration::from_secs(120);
 const BETWEEN_WATCHES: Duration = Duration::from_secs(1);
+/// The jitter adds up to as much again.
+const BACK_OFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(100))
+    .with_max_delay(Duration::from_secs(3))
+    .with_jitter()
+    .without_max_times();
 
-/// Set while the API server is away, so that a thousand watches report it once.
+/// It is set while the API server is away, so that a thousand watches report it once.
 static UNREACHABLE: AtomicBool = AtomicBool::new(false);
 
 /// Lists from the API server's cache, in one piece, and then watches. A list in pages may be decoded
@@ -66,7 +75,7 @@ pub async fn follow_from_cache(
 
 /// Feeds `handle` for ever. Each new kind of failure is logged once.
 pub async fn follow<K>(
-    context: &Context,
+    index: &Index,
     what: &str,
     api: Api<K>,
     config: watcher::Config,
@@ -75,7 +84,7 @@ pub async fn follow<K>(
     K: kube::Resource + Clone + serde::de::DeserializeOwned + Debug + Send + 'static,
 {
     let mut events = watcher::watcher(api, config).boxed();
-    let (mut failures, mut reported) = (0u32, None);
+    let (mut delays, mut reported) = (BACK_OFF.build(), None);
     while let Some(event) = events.next().await {
         let error = match event {
             Ok(Event::Init) => {
@@ -86,7 +95,8 @@ pub async fn follow<K>(
                 if UNREACHABLE.swap(false, Ordering::Relaxed) {
                     info!("the cluster is reachable again");
                 }
-                (failures, reported) = (0, None);
+                delays = BACK_OFF.build();
+                reported = None;
                 handle(event);
                 continue;
             }
@@ -100,10 +110,10 @@ pub async fn follow<K>(
         };
         // A list follows a watch that is out of date, and a CRD may not be served yet.
         if !matches!(&error, Some(kube::Error::Api(status)) if [404, 410].contains(&status.code)) {
-            context.baselines.note_watch_failure();
+            index.watch_failed();
         }
         match &error {
-            // A CRD that is not served yet, or a watch that is merely out of date.
+            // The CRD is not served yet, or the watch is merely out of date.
             Some(kube::Error::Api(status)) if [404, 410, 429].contains(&status.code) => {}
             Some(kube::Error::Api(status))
                 if reported.replace(status.code) != Some(status.code) =>
@@ -116,7 +126,6 @@ pub async fn follow<K>(
             }
             Some(_) => {}
         }
-        failures += 1;
-        tokio::time::sleep(Duration::from_millis(fastrand::u64(50..100) << failures.min(6))).await;
+        sleep(delays.next().unwrap_or_default()).await;
     }
 }

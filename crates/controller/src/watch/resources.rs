@@ -1,10 +1,11 @@
-//! Watches. Each kind's starts when its CRD appears, and ends when the CRD goes.
+//! The watches on the provider's own kinds. Each starts when its CRD appears, and ends when the CRD goes.
 
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
 };
 
+use jetbridge_cluster::api::{self, crd_name};
 use jetbridge_lifecycle::Resource;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::{
@@ -12,175 +13,122 @@ use kube::{
     api::{DynamicObject, PartialObjectMeta},
 };
 use kube_runtime::watcher::{self, Event};
-use tokio_util::task::AbortOnDropHandle;
+use tokio_util::{sync::CancellationToken, sync::DropGuard};
 use tracing::{debug, warn};
 
+use super::follow::{follow, follow_from_cache};
 use crate::{
-    Context, api,
-    cache::{self, Update},
-    catalog::{Key, KindId, Watched, crd_name},
-    dependents::Dependency,
-    follow::{follow, follow_from_cache},
-    queue::Priority,
-    secret_watch,
+    catalog::{Key, Kinds, Watched},
+    index::{Index, Name, Source},
+    processes::Processes,
+    tasks::Tasks,
 };
 
-pub fn start(context: &Arc<Context>) {
-    tokio::spawn(watch_crds(context.clone()));
-    tokio::spawn(secret_watch::follow_users(context.clone()));
-    tokio::spawn(secret_watch::follow_state(context.clone()));
+#[derive(Clone)]
+pub struct Watches {
+    pub kinds: Kinds,
+    pub index: Arc<Index>,
+    pub processes: Arc<Processes>,
+    pub tasks: Tasks,
 }
 
-async fn watch_crds(context: Arc<Context>) {
-    let mut running: HashMap<Watched, AbortOnDropHandle<()>> = HashMap::new();
-    let mut listed = HashSet::new();
-    let crds: Api<PartialObjectMeta<CustomResourceDefinition>> = Api::all(context.client.clone());
-    follow(&context, "CRDs", crds, watcher::Config::default(), |event| {
-        match &event {
-            Event::Init => listed.clear(),
-            Event::Apply(crd) | Event::InitApply(crd) => {
-                if let Some(watched) = context.catalog.defined_by(&crd.name_any()) {
-                    listed.insert(watched);
-                    running.entry(watched).or_insert_with(|| AbortOnDropHandle::new(tokio::spawn(watch_kind(context.clone(), watched))));
+impl Watches {
+    pub async fn follow_crds(self) {
+        let mut running: HashMap<Watched, DropGuard> = HashMap::new();
+        let mut listed = HashSet::new();
+        let crds: Api<PartialObjectMeta<CustomResourceDefinition>> =
+            Api::all(self.kinds.client.clone());
+        let handle = |event: Event<PartialObjectMeta<CustomResourceDefinition>>| {
+            match &event {
+                Event::Init => listed.clear(),
+                Event::Apply(crd) | Event::InitApply(crd) => {
+                    if let Some(watched) = self.kinds.catalog.defined_by(&crd.name_any()) {
+                        listed.insert(watched);
+                        running.entry(watched).or_insert_with(|| self.start(watched));
+                    }
+                }
+                Event::Delete(crd) => {
+                    let gone = self.kinds.catalog.defined_by(&crd.name_any());
+                    listed.retain(|watched| Some(*watched) != gone)
+                }
+                Event::InitDone if listed.is_empty() => {
+                    warn!(
+                        "none of this provider's CRDs is installed yet; apply what `jetbridge generate` writes"
+                    )
+                }
+                Event::InitDone => {}
+            }
+            if matches!(event, Event::Delete(_) | Event::InitDone) {
+                for (watched, watch) in running.extract_if(|watched, _| !listed.contains(watched)) {
+                    drop(watch);
+                    self.keep_only(watched, &HashSet::new());
                 }
             }
-            Event::Delete(crd) => listed.retain(|watched| Some(*watched) != context.catalog.defined_by(&crd.name_any())),
-            Event::InitDone if listed.is_empty() => warn!("none of this provider's CRDs is installed yet; apply what `jetbridge generate` writes"),
-            Event::InitDone => {}
-        }
-        if matches!(event, Event::Delete(_) | Event::InitDone) {
-            for (watched, _) in running.extract_if(|watched, _| !listed.contains(watched)) {
-                clear(&context, watched, &HashSet::new());
+        };
+        follow(&self.index, "CRDs", crds, watcher::Config::default(), handle).await;
+    }
+
+    /// The watch lasts as long as the guard.
+    fn start(&self, watched: Watched) -> DropGuard {
+        let stop = CancellationToken::new();
+        self.tasks.spawn_until(
+            "the watch of a kind",
+            stop.clone(),
+            self.clone().follow_kind(watched),
+        );
+        stop.drop_guard()
+    }
+
+    async fn follow_kind(self, watched: Watched) {
+        let resource = self.kinds.catalog.api_resource(watched);
+        let what = crd_name(&resource);
+        debug!("watching {what}");
+        let mut listed: HashSet<Name> = HashSet::new();
+        let all = api::dynamic(&self.kinds.client, &resource, None);
+        let name = |object: &DynamicObject| (object.namespace(), object.name_any());
+        let mut handle = |event: Event<DynamicObject>| match event {
+            Event::Init => {}
+            Event::InitApply(object) => {
+                listed.insert(name(&object));
+                self.tell(watched, name(&object), Some((api::to_resource(object), Source::List)));
             }
+            Event::InitDone => self.keep_only(watched, &std::mem::take(&mut listed)),
+            Event::Apply(object) => {
+                self.tell(watched, name(&object), Some((api::to_resource(object), Source::Watch)))
+            }
+            Event::Delete(object) => self.tell(watched, name(&object), None),
+        };
+        // Nothing checks a ProviderConfig again before an apply, so its first copy must be the latest.
+        if !matches!(watched, Watched::Config(..)) {
+            follow_from_cache(&all, &mut handle).await;
         }
-    })
-    .await;
-}
+        debug!("listing {what} in pages");
+        follow(&self.index, &what, all, watcher::Config::default().page_size(100), handle).await;
+    }
 
-/// A namespace and a name.
-pub type Name = (Option<String>, String);
-
-async fn watch_kind(context: Arc<Context>, watched: Watched) {
-    let resource = context.catalog.api_resource(watched);
-    let what = crd_name(&resource);
-    debug!("watching {what}");
-    let mut listed: HashSet<Name> = HashSet::new();
-    let all = api::dynamic(&context.client, &resource, None);
-    let mut handle = |event: Event<DynamicObject>| match event {
-        Event::Init => {}
-        Event::InitApply(object) => {
-            listed.insert((object.namespace(), object.name_any()));
-            seen(&context, watched, api::to_resource(object), true);
+    /// Without a copy, the object is gone.
+    fn tell(&self, watched: Watched, name: Name, copy: Option<(Resource, Source<'_>)>) {
+        let Watched::Managed(kind) = watched else {
+            let gone = self.index.saw_config(watched, name, copy.map(|(config, _)| config));
+            return gone.into_iter().for_each(|config| self.processes.retire(&config));
+        };
+        let key = Key { kind, namespace: name.0.map(Arc::from), name: name.1.into() };
+        match copy {
+            Some((resource, source)) => self.index.saw(&key, &resource, source),
+            None => self.index.lost(&key, None),
         }
-        Event::InitDone => clear(&context, watched, &std::mem::take(&mut listed)),
-        Event::Apply(object) => seen(&context, watched, api::to_resource(object), false),
-        Event::Delete(object) => gone(&context, watched, (object.namespace(), object.name_any())),
-    };
-    // Nothing checks a ProviderConfig again before an apply, so its first copy must be the latest.
-    if !matches!(watched, Watched::Config(..)) {
-        follow_from_cache(&all, &mut handle).await;
     }
-    debug!("listing {what} in pages");
-    follow(&context, &what, all, watcher::Config::default().page_size(100), handle).await;
-}
 
-fn seen(context: &Context, watched: Watched, resource: Resource, listing: bool) {
-    let Watched::Managed(kind) = watched else {
-        let name = (resource.namespace().map(str::to_owned), resource.name().to_owned());
-        return config_changed(context, watched, name, Some(resource));
-    };
-    let key = Key::of(kind, &resource);
-    let is_new = context.cache.intent(&key).is_none();
-    let update = if listing {
-        context.cache.replace(&key, &resource)
-    } else {
-        context.cache.offer(&key, &resource)
-    };
-    if update == Update::Intent {
-        // After a start, what only needs a look waits its turn.
-        let priority = if is_new { cache::urgency(&resource) } else { Priority::Change };
-        // A running pass finds out by itself whether this was its own write.
-        context.wake(&key, priority, false);
-        context.tenure.note_config(&resource.config_ref());
-    }
-    if update != Update::Stale {
-        wake_referrers(context, &key);
-    }
-}
-
-fn gone(context: &Context, watched: Watched, (namespace, name): Name) {
-    match watched {
-        Watched::Managed(kind) => {
-            forget(context, &Key { kind, namespace: namespace.map(Arc::from), name: name.into() })
+    fn keep_only(&self, watched: Watched, kept: &HashSet<Name>) {
+        let name = |key: Key| (key.namespace.as_deref().map(str::to_owned), key.name.to_string());
+        let known: Vec<Name> = match watched {
+            Watched::Managed(kind) => {
+                self.index.cache().keys_of(kind).into_iter().map(name).collect()
+            }
+            _ => self.index.configs().names(watched),
+        };
+        for name in known.into_iter().filter(|name| !kept.contains(name)) {
+            self.tell(watched, name, None);
         }
-        _ => config_changed(context, watched, (namespace, name), None),
     }
-}
-
-/// Drops all of a kind but `kept`.
-fn clear(context: &Context, watched: Watched, kept: &HashSet<Name>) {
-    let name = |key: Key| (key.namespace.as_deref().map(str::to_owned), key.name.to_string());
-    let of_kind = |kind: KindId| context.cache.keys_of(kind).into_iter().map(name).collect();
-    let known: Vec<Name> = if let Watched::Managed(kind) = watched {
-        of_kind(kind)
-    } else {
-        context.configs.names(watched)
-    };
-    known
-        .into_iter()
-        .filter(|name| !kept.contains(name))
-        .for_each(|name| gone(context, watched, name));
-}
-
-fn forget(context: &Context, key: &Key) {
-    context.cache.remove(key);
-    clean_up_after(context, key);
-}
-
-/// For a pass that has found `seen` gone.
-pub fn forget_if_still(context: &Context, key: &Key, seen: &Resource) {
-    if context.cache.remove_if_still(key, seen) {
-        clean_up_after(context, key);
-    }
-}
-
-fn clean_up_after(context: &Context, key: &Key) {
-    context.dependents.forget(key);
-    context.baselines.discard(key);
-    context.metrics.note_loops(key, &[]);
-    context.configs.recount();
-    wake_referrers(context, key);
-}
-
-fn config_changed(context: &Context, watched: Watched, name: Name, resource: Option<Resource>) {
-    if let Some(config) = context.configs.update(watched, name, resource) {
-        context.tenure.note_config(&config);
-        if context.configs.get(&config).is_none() {
-            context.plugins.retire(&config);
-        }
-        wake(context, &Dependency::Config(config), Priority::Change);
-    }
-}
-
-pub fn wake_referrers(context: &Context, target: &Key) {
-    for dependency in [
-        Dependency::Resource(target.clone()),
-        Dependency::Kind(target.kind, target.namespace.clone()),
-    ] {
-        context
-            .dependents
-            .of(&dependency)
-            .iter()
-            .filter(|key| *key != target)
-            .for_each(|key| wake_one(context, key, Priority::Change));
-    }
-}
-
-pub fn wake(context: &Context, dependency: &Dependency, priority: Priority) {
-    context.dependents.of(dependency).iter().for_each(|key| wake_one(context, key, priority));
-}
-
-fn wake_one(context: &Context, key: &Key, priority: Priority) {
-    context.baselines.discard(key);
-    context.wake(key, priority, true);
 }

@@ -1,13 +1,17 @@
 //! A poll may stop after its read only where a full pass would have done nothing.
 
-use jetbridge_lifecycle::baseline;
+use jetbridge_lifecycle::{Baseline, End};
 use jetbridge_value::{Instance, Value};
 use serde_json::json;
 
-use crate::{
-    Case,
-    world::{World, tagged_kind},
-};
+use crate::{case::Case, kinds::tagged_kind, world::World};
+
+fn baseline(world: &World) -> Option<Baseline> {
+    match world.end()? {
+        End::Settled(baseline) => baseline.clone(),
+        _ => None,
+    }
+}
 
 fn cloud_object(world: &World) -> Instance {
     world.cloud.values().next().cloned().unwrap_or_default().into()
@@ -21,7 +25,7 @@ fn after_a_pass_that_leaves_a_baseline_another_changes_nothing() {
         let mut storm = |world: &mut World| {
             for _ in 0..6 {
                 world.pass(0, &mut |_| case.mishaps().get(random.usize(..40)).copied());
-                if world.finished.as_ref().and_then(baseline).is_some() {
+                if baseline(world).is_some() {
                     let before = (world.versions.len(), world.applies, world.record.clone());
                     world.pass(0, &mut |_| None);
                     let after = (world.versions.len(), world.applies, world.record.clone());
@@ -39,13 +43,10 @@ fn after_a_pass_that_leaves_a_baseline_another_changes_nothing() {
 fn only_the_very_same_object_confirms_a_baseline() {
     let mut world = World::new(tagged_kind(), &json!({}));
     world.pass(0, &mut |_| None);
-    assert!(
-        baseline(world.finished.as_ref().unwrap()).is_none(),
-        "the create is yet to be checked"
-    );
+    assert!(matches!(world.end(), Some(End::Changed)));
+    assert!(baseline(&world).is_none(), "the create is yet to be checked");
     world.pass(0, &mut |_| None);
-    let (at_rest, same) =
-        (baseline(world.finished.as_ref().unwrap()).unwrap(), cloud_object(&world));
+    let (at_rest, same) = (baseline(&world).unwrap(), cloud_object(&world));
     assert!(at_rest.is_confirmed_by(&world.kind, &same));
 
     let mut drifted = same.clone();

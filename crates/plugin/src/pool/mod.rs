@@ -1,24 +1,31 @@
-//! Plugin processes, one for each resolved configuration.
+//! Plugin processes, one for each resolved configuration. The pool alone says who may use one.
+//!
+//! A process ends only when its last permit is gone, so no call is ever cut short. Nobody knows
+//! beforehand which apply will be slow, so one process is kept free of them all, for reads.
+
+mod allocator;
+#[cfg(test)]
+mod tests;
 
 use std::{
-    collections::HashMap,
-    ops::Deref,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
     time::Duration,
 };
 
-use tokio::{
-    sync::{Notify, OnceCell},
-    time::{Instant, timeout_at},
-};
+use futures::future::join_all;
+use tokio::{sync::OnceCell, time::Instant};
 
-use crate::{Error, Plugin};
+use self::allocator::Allocator;
+pub use self::allocator::{Answer, Key as ProcessKey, Permit, STALLED, Urgency};
+use crate::{client::Plugin, error::Error};
 
 /// How long a failed start answers for everyone with the same configuration.
 const FAILURE_MEMORY: Duration = Duration::from_secs(3);
-
-/// A caller that waits for room holds up others, so it soon gives up.
-const ROOM_TIMEOUT: Duration = Duration::from_secs(5);
+/// In a smaller pool, the process for reads would cost too large a share of the applies.
+const SMALLEST_WITH_RESERVE: usize = 4;
 
 #[derive(Debug, Clone, Copy)]
 pub struct PoolLimits {
@@ -27,191 +34,92 @@ pub struct PoolLimits {
     pub idle: Duration,
 }
 
-/// A process ends only when its last [`Lease`] is gone, so no call is ever cut short.
-///
 /// `T` is what the caller learned of a process when it started.
 pub struct Pool<T> {
-    limits: PoolLimits,
-    slots: Mutex<Slots<T>>,
-    released: Notify,
+    pub limits: PoolLimits,
+    processes: Allocator<Start<T>>,
+    appliers: Allocator<()>,
+    starts: AtomicU64,
 }
 
-struct Slots<T> {
-    /// By a hash of the configuration.
-    serving: HashMap<[u8; 32], Arc<Slot<T>>>,
-    /// Dead or hung, but still leased.
-    draining: Vec<Arc<Slot<T>>>,
-    starts: u64,
-}
-
-type Started<T> = Result<Arc<(Plugin, T)>, Error>;
-
-struct Slot<T> {
-    started: OnceCell<(Started<T>, Instant)>,
-    last_used: Mutex<Instant>,
-}
-
-pub struct Lease<'a, T> {
-    process: Arc<(Plugin, T)>,
-    _claim: Claim<'a, T>,
-}
-
-struct Claim<'a, T> {
-    pool: &'a Pool<T>,
-    slot: Option<Arc<Slot<T>>>,
-}
-
-/// Locks a mutex even if a holder has panicked, so that one bug does not stop every resource.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl<T> Slot<T> {
-    fn is_spent(&self) -> bool {
-        match self.started.get() {
-            None => false,
-            Some((Ok(process), _)) => !process.0.link.is_fit(),
-            Some((Err(_), at)) => at.elapsed() > FAILURE_MEMORY,
-        }
-    }
-
-    fn is_idle(self: &Arc<Self>) -> bool {
-        Arc::strong_count(self) == 1
-    }
-}
+pub type Running<T> = Arc<(Plugin, T)>;
+/// How the start of a process went, and when it ended.
+pub type Start<T> = OnceCell<(Result<Running<T>, Error>, Instant)>;
+pub type ReadPermit<T> = Permit<Start<T>>;
+pub type ApplyPermit = Permit<()>;
 
 impl<T> Pool<T> {
     pub fn new(limits: PoolLimits) -> Self {
-        let slots = Mutex::new(Slots { serving: HashMap::new(), draining: Vec::new(), starts: 0 });
-        Self { limits, slots, released: Notify::new() }
+        let has_reserve = limits.processes >= SMALLEST_WITH_RESERVE;
+        let appliers = Allocator::new(if has_reserve { limits.processes - 1 } else { usize::MAX });
+        Self { limits, processes: Allocator::new(limits.processes), appliers, starts: 0.into() }
     }
 
-    /// The process for `key`, from `start` if there is none. Waits briefly if the pool is full and busy.
-    pub async fn lease(
+    /// Asks for the use of a process.
+    pub fn request(&self, key: ProcessKey, urgency: Urgency) -> ReadPermit<T> {
+        self.sweep();
+        self.processes.request(key, urgency)
+    }
+
+    /// Asks for the right to apply in it too. Whoever must wait for that gives up the process meanwhile.
+    pub fn request_apply(&self, key: ProcessKey) -> ApplyPermit {
+        self.appliers.request(key, Urgency::Change)
+    }
+
+    /// The permit's process, from `start` if there is none yet.
+    pub async fn process(
         &self,
-        key: [u8; 32],
+        permit: &ReadPermit<T>,
         start: impl Future<Output = Result<(Plugin, T), Error>>,
-    ) -> Result<Lease<'_, T>, Error> {
-        let deadline = Instant::now() + ROOM_TIMEOUT;
-        let slot = loop {
-            let released = self.released.notified();
-            match self.claim(key) {
-                Some(slot) => break slot,
-                None => timeout_at(deadline, released)
-                    .await
-                    .map_err(|_| Error::PoolFull(self.limits.processes))?,
-            }
+    ) -> Result<Running<T>, Error> {
+        let started = permit.value().ok_or(Error::PoolFull(self.limits.processes))?;
+        let start = || async {
+            self.starts.fetch_add(1, Ordering::Relaxed);
+            (start.await.map(Arc::new), Instant::now())
         };
-        let claim = Claim { pool: self, slot: Some(slot.clone()) };
-        let started = slot
-            .started
-            .get_or_init(|| async { (start.await.map(Arc::new), Instant::now()) })
-            .await
-            .0
-            .clone();
-        drop(slot);
-        Ok(Lease { process: started?, _claim: claim })
+        started.get_or_init(start).await.0.clone()
     }
 
-    /// The process for `key`, if it is up and fit.
-    pub fn running(&self, key: [u8; 32]) -> Option<Lease<'_, T>> {
-        let slot = locked(&self.slots).serving.get(&key).filter(|slot| !slot.is_spent())?.clone();
-        let claim = Claim { pool: self, slot: Some(slot) };
-        let process = claim.slot.as_ref()?.started.get()?.0.clone().ok()?;
-        Some(Lease { process, _claim: claim })
+    /// The permit's process, if it is up.
+    pub fn running(permit: &ReadPermit<T>) -> Option<Running<T>> {
+        permit.value()?.get()?.0.clone().ok()
     }
 
     /// Ends the process for `key`, unless someone holds it.
-    pub fn retire(&self, key: [u8; 32]) {
-        locked(&self.slots).serving.retain(|other, slot| *other != key || !slot.is_idle());
-        self.released.notify_waiters();
+    pub fn retire(&self, key: ProcessKey) {
+        self.processes.close(|other, _, idle| *other == key && idle.is_some());
+    }
+
+    /// Retires what is dead, hung or long idle.
+    pub fn sweep(&self) {
+        self.appliers.close(|_, (), idle| idle > Some(self.limits.idle));
+        self.processes.close(|_, start, idle| match start.get() {
+            Some((Err(_), failed)) => failed.elapsed() > FAILURE_MEMORY,
+            Some((Ok(process), _)) if !process.0.link.is_fit() => true,
+            _ => idle > Some(self.limits.idle),
+        });
+    }
+
+    pub fn process_count(&self) -> usize {
+        self.sweep();
+        self.processes.values().len()
     }
 
     /// How many processes were ever started, or tried.
     pub fn starts(&self) -> u64 {
-        locked(&self.slots).starts
-    }
-
-    fn claim(&self, key: [u8; 32]) -> Option<Arc<Slot<T>>> {
-        let mut slots = self.swept();
-        if !slots.serving.contains_key(&key)
-            && slots.serving.len() + slots.draining.len() >= self.limits.processes
-        {
-            let idle = slots.serving.iter().filter(|(_, slot)| slot.is_idle());
-            let oldest = *idle.min_by_key(|(_, slot)| *locked(&slot.last_used))?.0;
-            slots.serving.remove(&oldest);
-        }
-        slots.starts += u64::from(!slots.serving.contains_key(&key));
-        let fresh =
-            || Arc::new(Slot { started: OnceCell::new(), last_used: Mutex::new(Instant::now()) });
-        Some(slots.serving.entry(key).or_insert_with(fresh).clone())
-    }
-
-    /// Retires what is dead, hung or long idle, and says how many processes remain.
-    pub fn sweep(&self) -> usize {
-        let slots = self.swept();
-        slots.serving.len() + slots.draining.len()
-    }
-
-    fn swept(&self) -> MutexGuard<'_, Slots<T>> {
-        let mut slots = locked(&self.slots);
-        let Slots { serving, draining, .. } = &mut *slots;
-        let unused = |slot: &Arc<Slot<T>>| {
-            slot.is_idle() && locked(&slot.last_used).elapsed() > self.limits.idle
-        };
-        draining.extend(
-            serving.extract_if(|_, slot| slot.is_spent() || unused(slot)).map(|(_, slot)| slot),
-        );
-        draining.retain(|slot| !slot.is_idle());
-        slots
+        self.starts.load(Ordering::Relaxed)
     }
 
     /// Asks every process to cut its calls short.
     pub async fn interrupt(&self) {
-        futures::future::join_all(
-            self.processes().iter().map(|process| process.0.link.interrupt()),
-        )
-        .await;
+        join_all(self.all().iter().map(|process| process.0.link.interrupt())).await;
     }
 
     pub async fn shut_down(&self) {
-        futures::future::join_all(
-            self.processes().iter().map(|process| process.0.link.shut_down()),
-        )
-        .await;
+        join_all(self.all().iter().map(|process| process.0.link.shut_down())).await;
     }
 
-    fn processes(&self) -> Vec<Arc<(Plugin, T)>> {
-        let slots = locked(&self.slots);
-        slots
-            .serving
-            .values()
-            .chain(&slots.draining)
-            .filter_map(|slot| slot.started.get()?.0.clone().ok())
-            .collect()
-    }
-}
-
-impl<T> Lease<'_, T> {
-    pub fn learned(&self) -> &T {
-        &self.process.1
-    }
-}
-
-impl<T> Deref for Lease<'_, T> {
-    type Target = Plugin;
-
-    fn deref(&self) -> &Plugin {
-        &self.process.0
-    }
-}
-
-impl<T> Drop for Claim<'_, T> {
-    fn drop(&mut self) {
-        // The slot must be let go before waiters look for an idle one.
-        if let Some(slot) = self.slot.take() {
-            *locked(&slot.last_used) = Instant::now();
-        }
-        self.pool.released.notify_waiters();
+    fn all(&self) -> Vec<Running<T>> {
+        self.processes.values().iter().filter_map(|start| start.get()?.0.clone().ok()).collect()
     }
 }

@@ -4,15 +4,15 @@
 
 use std::sync::Arc;
 
-use jetbridge_controller::Session;
 use jetbridge_lifecycle::{
-    Answer, ConfigRef, Effect, Fault, FieldChange, Preview, Resource, Target, TargetQuery,
+    ConfigRef, Connected, Fault, FieldChange, Preview, Resource, Target, TargetQuery,
 };
 use jetbridge_model::{Facts, Kind, Names, Scope};
+use jetbridge_session::Session;
 use jetbridge_value::{Diagnostic, Instance, Value};
 use serde_json::Value as Json;
 
-use crate::{Progress, Survey, access::explain, driver::Subject};
+use crate::{Progress, Survey, access::explain, driver::Start};
 
 pub struct Backend<'a> {
     survey: &'a Survey,
@@ -22,7 +22,8 @@ pub struct Backend<'a> {
 /// A configured plugin. `hidden`, where a method takes it, is further text to keep out of its error.
 pub struct Connection<'a> {
     survey: &'a Survey,
-    session: Session<'a>,
+    session: Session,
+    connected: Connected,
 }
 
 /// An import ID with the object that it is known to lead to, which saves asking the cloud.
@@ -59,7 +60,7 @@ impl<'a> Backend<'a> {
     pub async fn connect(&self, region: Option<&str>) -> Result<Connection<'a>, String> {
         let any: ConfigRef = Resource::from(Json::Null).config_ref();
         match self.survey.connect(&any, region).await {
-            Ok(session) => Ok(Connection { survey: self.survey, session }),
+            Ok((session, connected)) => Ok(Connection { survey: self.survey, session, connected }),
             Err(fault) => Err(explain(&fault, &[])),
         }
     }
@@ -82,9 +83,9 @@ impl<'a> Backend<'a> {
         manifest: Json,
         known: Option<KnownImport>,
     ) -> Result<Adoption, String> {
-        let subject = Subject { known, ..Subject::new(kind.clone(), manifest.into()) };
-        let (resource, import_id) = self.survey.find_object(subject).await?;
-        Ok(Adoption { at_provider: resource.status()["atProvider"].clone(), import_id })
+        let start = Start { known, ..Start::new(kind.clone(), manifest.into()) };
+        let (at_provider, import_id) = self.survey.locate(start).await?;
+        Ok(Adoption { at_provider, import_id })
     }
 
     /// `target` finds the resource that a reference names.
@@ -95,19 +96,19 @@ impl<'a> Backend<'a> {
         known: Option<KnownImport>,
         target: impl Fn(&Names, &str) -> Option<Resource>,
     ) -> Takeover {
-        let subject = Subject { known, ..Subject::new(kind.clone(), manifest.into()) };
+        let start = Start { known, ..Start::new(kind.clone(), manifest.into()) };
         let find = async |query: TargetQuery| match &query.target {
             Target::Named(name) => Ok(Vec::from_iter(target(&query.kind, name))),
             Target::Labelled(_) => Ok(Vec::new()),
         };
-        let Preview { plan, error, .. } = self.survey.preview(subject, find).await;
+        let Preview { plan, error, .. } = self.survey.preview(start, find).await;
         Takeover { changes: plan.map(|plan| plan.changes).unwrap_or_default(), error }
     }
 }
 
 impl Connection<'_> {
     pub fn facts(&self) -> &Facts {
-        &self.session.site.facts
+        &self.connected.facts
     }
 
     pub async fn import(
@@ -116,13 +117,11 @@ impl Connection<'_> {
         id: &str,
         hidden: &[String],
     ) -> Result<Instance, String> {
-        self.fetch(kind, Effect::Import { id: id.to_owned() }, hidden).await
+        self.told(self.session.import(kind, id).await, hidden)
     }
 
     pub async fn import_identity(&self, kind: &Kind, identity: &Value) -> Result<Instance, String> {
-        let imported =
-            self.survey.access.watched(self.session.import_identity(kind, identity).await);
-        imported.map_err(|fault| self.explain(&fault, &[]))
+        self.told(self.session.import_identity(kind, identity).await, &[])
     }
 
     pub async fn read(
@@ -131,7 +130,7 @@ impl Connection<'_> {
         object: Instance,
         hidden: &[String],
     ) -> Result<Instance, String> {
-        self.fetch(kind, Effect::Read(object), hidden).await
+        self.told(self.session.read(kind, &object).await, hidden)
     }
 
     /// Brings a state that was stored under schema `version` up to the plugin's own.
@@ -142,13 +141,12 @@ impl Connection<'_> {
         json: &str,
         hidden: &[String],
     ) -> Result<Value, String> {
-        let upgrade = Effect::Upgrade { version, json: json.to_owned() };
-        Ok(self.fetch(kind, upgrade, hidden).await?.state)
+        self.told(self.session.upgrade(kind, version, json).await, hidden)
     }
 
     /// The plugin's objections, whose text may quote secrets. There are none if it gives no answer.
     pub async fn validate(&self, kind: &Kind, config: &Value) -> Vec<Diagnostic> {
-        match self.call(kind, Effect::Validate(config.clone())).await {
+        match self.survey.access.watched(self.session.validate(kind, config).await) {
             Err(Fault::Refused(objections)) => objections,
             _ => Vec::new(),
         }
@@ -156,10 +154,8 @@ impl Connection<'_> {
 
     /// The planned state, or `None` if the plugin makes no plan.
     pub async fn plan(&self, kind: &Kind, prior: &Instance, config: &Value) -> Option<Value> {
-        match self.call(kind, Effect::Plan { prior: prior.clone(), config: config.clone() }).await {
-            Ok(Answer::Planned(planned)) => Some(planned.instance.state),
-            _ => None,
-        }
+        let planned = self.survey.access.watched(self.session.plan(kind, prior, config).await);
+        Some(planned.ok()?.instance.state)
     }
 
     /// Each listed object, and each thing that went wrong on the way.
@@ -173,25 +169,11 @@ impl Connection<'_> {
             .collect()
     }
 
-    async fn call(&self, kind: &Kind, effect: Effect) -> Result<Answer, Fault> {
-        self.survey.access.watched(self.session.call(kind, effect).await)
-    }
-
-    /// Makes a call that answers with an object.
-    async fn fetch(
-        &self,
-        kind: &Kind,
-        effect: Effect,
-        hidden: &[String],
-    ) -> Result<Instance, String> {
-        match self.call(kind, effect).await {
-            Ok(Answer::Instance(object)) => Ok(object),
-            Ok(_) => Ok(Instance::default()),
-            Err(fault) => Err(self.explain(&fault, hidden)),
-        }
+    fn told<T>(&self, answer: Result<T, Fault>, hidden: &[String]) -> Result<T, String> {
+        self.survey.access.watched(answer).map_err(|fault| self.explain(&fault, hidden))
     }
 
     fn explain(&self, fault: &Fault, hidden: &[String]) -> String {
-        explain(fault, &[hidden, &self.session.site.secrets].concat())
+        explain(fault, &[hidden, &self.connected.secrets].concat())
     }
 }

@@ -6,17 +6,17 @@ mod render;
 mod report;
 mod request;
 
-use std::{cell::Cell, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
-use jetbridge_controller::Inspector;
-use jetbridge_lifecycle::{FINALIZER, Fault, Preview, Resource, Target, TargetQuery};
+use jetbridge_cluster::Inspector;
+use jetbridge_lifecycle::{Fault, Preview, Record, Resource, Target, TargetQuery, target_queries};
 use jetbridge_model::Scope;
 
 pub(crate) use self::manifests::check_required;
 use self::{manifests::Manifest, report::ResourcePlan};
 pub use self::{report::Report, request::Request};
-use crate::{Progress, Survey, access::explain, driver::Subject};
+use crate::{Progress, Survey, access::explain, driver::Start};
 
 /// Where Crossplane runs its providers, unless it was installed otherwise.
 const CROSSPLANE_NAMESPACE: &str = "crossplane-system";
@@ -62,41 +62,44 @@ impl Round<'_> {
     async fn entry(&self, at: usize) -> Option<ResourcePlan> {
         let manifest = &self.manifests[at];
         let failed = |error: String| Some(ResourcePlan::failed(manifest.resource.clone(), error));
-        let mut subject = match &manifest.kind {
-            Ok(kind) => Subject::new(kind.clone(), manifest.resource.clone()),
+        let mut start = match &manifest.kind {
+            Ok(kind) => Start::new(kind.clone(), manifest.resource.clone()),
             Err(problem) => return failed(problem.clone()),
         };
         let note = match &self.survey.setup.cluster {
-            Some(cluster) => match self.lay_over_cluster(cluster, &mut subject).await {
+            Some(cluster) => match self.lay_over_cluster(cluster, &mut start).await {
                 Ok(note) => note,
                 Err(fault) => return failed(explain(&fault, &[])),
             },
             None => None,
         };
-        let (has_true_id, is_early) = (subject.digest_key.is_some(), Cell::new(false));
-        let scope = manifest.resource.config_ref().scope;
-        let find = async |query: TargetQuery| self.targets(&query, scope, &is_early).await;
+        let (has_true_id, scope) =
+            (start.digest_key.is_some(), manifest.resource.config_ref().scope);
+        if self.waits && self.has_undone_target(&start, scope) {
+            return None;
+        }
+        let find = async |query: TargetQuery| self.targets(&query, scope).await;
         let Preview { mut plan, mut held, error, resource } =
-            self.survey.preview(subject, find).await;
+            self.survey.preview(start, find).await;
         if let Some(plan) = plan.as_mut().filter(|plan| !has_true_id && !plan.id.is_empty()) {
             held = held.map(|held| held.replace(&plan.id, "ID"));
             plan.id.clear();
         }
-        (!is_early.get()).then_some(ResourcePlan { resource, plan, held, error, note })
+        Some(ResourcePlan { resource, plan, held, error, note })
     }
 
-    /// Makes the subject what an apply would make of it. May return a warning.
+    /// Makes the resource what an apply would make of it, and may return a warning.
     async fn lay_over_cluster(
         &self,
         cluster: &Inspector,
-        subject: &mut Subject,
+        start: &mut Start,
     ) -> Result<Option<String>, Fault> {
-        let given = subject.resource.clone();
-        let address = self.survey.address(&subject.kind.rules.names, given.config_ref().scope);
+        let given = start.resource.clone();
+        let address = self.survey.address(&start.kind.rules.names, given.config_ref().scope);
         let live = cluster.get(&address, given.namespace(), given.name()).await?;
         let is_live = live.is_some();
         if let Some(live) = live {
-            subject.resource = overlay::applied(live, given.json()).into();
+            start.resource = overlay::applied(live, given.json()).into();
         }
         let mut namespaces = self.request.state_namespace.map_or_else(
             || vec![cluster.default_namespace(), CROSSPLANE_NAMESPACE],
@@ -104,13 +107,13 @@ impl Round<'_> {
         );
         namespaces.dedup();
         for namespace in &namespaces {
-            subject.record = cluster.record(namespace, &given).await?;
-            if subject.record.is_some() {
-                subject.digest_key = cluster.digest_key(namespace).await?.filter(|_| is_live);
+            start.record = cluster.record(namespace, &given).await?;
+            if start.record.is_some() {
+                start.digest_key = cluster.digest_key(namespace).await?.filter(|_| is_live);
                 return Ok(None);
             }
         }
-        let was_served = subject.resource.finalizers().any(|name| name == FINALIZER);
+        let was_served = start.resource.is_held();
         Ok(was_served.then(|| {
             format!(
                 "it has no stored state in namespace {}, so this plan is that of an adoption; check --state-namespace",
@@ -119,36 +122,42 @@ impl Round<'_> {
         }))
     }
 
-    async fn targets(
+    fn has_undone_target(&self, start: &Start, scope: Scope) -> bool {
+        let record =
+            start.record.as_ref().and_then(|(_, envelope)| Record::from_bytes(envelope).ok());
+        target_queries(&start.kind, &start.resource, &record.unwrap_or_default()).iter().any(
+            |query| {
+                let mut candidates = self.in_files(query, scope);
+                candidates.any(|(at, resource)| {
+                    !self.done.contains_key(&at) && is_wanted(query, resource)
+                })
+            },
+        )
+    }
+
+    /// The manifests of the kind and namespace that a query asks for, with their positions.
+    fn in_files(
         &self,
         query: &TargetQuery,
         scope: Scope,
-        is_early: &Cell<bool>,
-    ) -> Result<Vec<Resource>, Fault> {
-        let (address, namespace) =
-            (self.survey.address(&query.kind, scope), query.namespace.as_deref());
-        let is_wanted = |resource: &Resource| match &query.target {
-            Target::Named(name) => resource.name() == name,
-            Target::Labelled(labels) => {
-                labels.iter().all(|(label, value)| resource.metadata()["labels"][label] == *value)
-            }
-        };
-        let is_of_kind = |resource: &Resource| {
+    ) -> impl Iterator<Item = (usize, &Resource)> {
+        let address = self.survey.address(&query.kind, scope);
+        let resources = self.manifests.iter().map(|manifest| &manifest.resource).enumerate();
+        resources.filter(move |(_, resource)| {
             resource.kind() == address.kind
                 && resource.group() == address.group
-                && resource.namespace() == namespace
-        };
+                && resource.namespace() == query.namespace.as_deref()
+        })
+    }
+
+    async fn targets(&self, query: &TargetQuery, scope: Scope) -> Result<Vec<Resource>, Fault> {
+        let (address, namespace) =
+            (self.survey.address(&query.kind, scope), query.namespace.as_deref());
         let (mut found, mut in_files) = (Vec::new(), Vec::new());
-        for (at, Manifest { resource, .. }) in
-            self.manifests.iter().enumerate().filter(|(_, manifest)| is_of_kind(&manifest.resource))
-        {
+        for (at, resource) in self.in_files(query, scope) {
             in_files.push(resource.name());
             match self.done.get(&at) {
                 Some(entry) => found.push(entry.resource.clone()),
-                None if self.waits && is_wanted(resource) => {
-                    is_early.set(true);
-                    return Err(Fault::Busy);
-                }
                 None => found.push(self.as_it_stands(at, query, scope).await?),
             }
         }
@@ -161,7 +170,7 @@ impl Round<'_> {
             };
             found.extend(live.into_iter().filter(|resource| !in_files.contains(&resource.name())));
         }
-        found.retain(is_wanted);
+        found.retain(|resource| is_wanted(query, resource));
         Ok(found)
     }
 
@@ -180,5 +189,14 @@ impl Round<'_> {
             .get(&self.survey.address(&query.kind, scope), given.namespace(), given.name())
             .await?;
         Ok(live.map_or_else(|| given.clone(), |live| overlay::applied(live, given.json()).into()))
+    }
+}
+
+fn is_wanted(query: &TargetQuery, resource: &Resource) -> bool {
+    match &query.target {
+        Target::Named(name) => resource.name() == name,
+        Target::Labelled(labels) => {
+            labels.iter().all(|(label, value)| resource.metadata()["labels"][label] == *value)
+        }
     }
 }

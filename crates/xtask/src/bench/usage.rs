@@ -1,13 +1,9 @@
 //! CPU time and memory, from Linux's /proc.
 
-use std::{
-    fs,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{fs, sync::Arc, time::Duration};
 
-use jetbridge_plugin::locked;
 use jetbridge_testkit::children_of;
+use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 
 /// The kernel reports CPU time in hundredths of a second.
@@ -78,7 +74,7 @@ impl Sampler {
         let peaks = Arc::<Mutex<Peaks>>::default();
         let shared = peaks.clone();
         let sample = move || {
-            let (plugins, mut peaks) = (children_of(controller), locked(&shared));
+            let (plugins, mut peaks) = (children_of(controller), shared.lock());
             let anonymous =
                 plugins.iter().chain([&controller]).map(|id| mib(*id, "RssAnon:")).sum();
             peaks.controller_resident = peaks.controller_resident.max(mib(controller, "VmHWM:"));
@@ -95,7 +91,7 @@ impl Sampler {
     }
 
     pub fn peaks(&self) -> Peaks {
-        *locked(&self.0)
+        *self.0.lock()
     }
 }
 

@@ -1,0 +1,9 @@
+//! What the controller reads and writes for ProviderConfigs.
+
+mod accounting;
+mod usages;
+
+pub use self::{
+    accounting::account_for_usages,
+    usages::{find, track_usage},
+};

@@ -1,0 +1,74 @@
+//! Planning a new object.
+
+use jetbridge_model::Kind;
+use jetbridge_value::{Instance, Planned, Value, diff};
+
+use crate::{
+    desired::Desired,
+    halt::{Halt, fail},
+    naming,
+    pass::Pass,
+    plan::{Action, Plan},
+    record::{Doubt, Record, Standing},
+    resource::annotation,
+    tags::{self, TOKEN},
+    world::{Store, World},
+};
+
+pub struct Creation {
+    pub config: Value,
+    pub planned: Planned,
+    /// What we are left with if the result is lost. Its token is among the tags of `config`.
+    pub doubt: Option<Doubt>,
+}
+
+impl Creation {
+    pub async fn plan(
+        pass: &mut Pass<'_, impl World>,
+        record: &Record,
+        desired: &Desired,
+    ) -> Result<Self, Halt> {
+        let (kind, rule) = (pass.kind(), &pass.kind().rules.external_name);
+        let mut config = desired.given(kind, &Value::Null);
+        if rule.argument.as_ref().is_some_and(|name| config.get(name).is_null()) {
+            return fail(format!(
+                "the annotation {} holds a whole ID, which can only find an object; to create one, set it to the bare name",
+                annotation::EXTERNAL_NAME
+            ));
+        }
+        let mut doubt = None;
+        if pass.subject.options.default_tags && kind.rules.lifecycle.tags.is_some() {
+            // Only an object that could not be found by its name needs a token.
+            if naming::cloud_assigns_name(kind) || rule.unverified {
+                // A retry keeps the token, so that a twin from a try before it can be told.
+                let earlier = Standing::of(record, pass.resource()).doubt().cloned();
+                let fresh = || Doubt { token: hex::encode(&pass.world.random()[..16]) };
+                doubt = Some(earlier.unwrap_or_else(fresh));
+            }
+            let token = doubt.as_ref().map(|doubt| doubt.token.as_str());
+            config = tags::with_own(kind, pass.resource(), config, token);
+        }
+        pass.world.validate(&config).await?;
+        Ok(Self { planned: pass.plan(&Instance::default(), &config).await?, config, doubt })
+    }
+
+    /// The token is left out, since it is new at every pass and would make the plan a new one too.
+    pub fn foreseen_state(&self, kind: &Kind) -> Value {
+        tags::without(kind, &self.planned.instance.state, &[TOKEN])
+    }
+
+    /// People are shown the fields that the spec sets.
+    pub async fn show(
+        &self,
+        pass: &mut Pass<'_, impl Store>,
+        record: &Record,
+        desired: &Desired,
+    ) -> Result<Plan, Halt> {
+        let kind = pass.kind();
+        let mut changes = diff(kind.block(), &Value::Null, &self.foreseen_state(kind));
+        changes.retain(|change| {
+            !change.path.root().is_some_and(|root| desired.initial.get(root).is_null())
+        });
+        pass.show(record, Action::Create, &changes, &[]).await
+    }
+}

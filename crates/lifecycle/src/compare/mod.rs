@@ -1,0 +1,164 @@
+//! The third stage: asking the plugin what it would take to bring the cloud to the spec. It writes nothing.
+
+mod creation;
+mod difference;
+mod dry_run;
+mod late_init;
+
+use jetbridge_value::{Instance, Path};
+
+pub use self::{creation::Creation, difference::Difference, late_init::LateInit};
+use crate::{
+    approval,
+    desired::Inputs,
+    halt::{Halt, Halting, Problem, Step},
+    observe::Observation,
+    outcome::{Absence, Drift},
+    pass::Pass,
+    plan::{Action, Plan},
+    record::Record,
+    world::World,
+};
+
+pub enum Comparison {
+    /// The resource is deleted. Its object may be gone already.
+    Unwanted(Option<Instance>),
+    /// There is no object, and none may be created. The plan is that of a dry run.
+    Missing {
+        absence: Absence,
+        plan: Result<Option<Plan>, Problem>,
+    },
+    /// There is no object yet. It has a plan to show if its create needs approval.
+    Absent {
+        creation: Creation,
+        plan: Option<Plan>,
+    },
+    Present {
+        object: Instance,
+        late_init: LateInit,
+        fit: Box<Fit>,
+    },
+}
+
+/// How an object fits its spec.
+pub enum Fit {
+    /// It may not be updated. The plan is that of a dry run.
+    Watched(Result<Option<Plan>, Problem>),
+    Matches {
+        /// The spec has these blocks empty, and the plugin sees no difference in them.
+        unemptied: Vec<Path>,
+        /// The plan to delete a deposed object, if that needs approval.
+        plan: Option<Plan>,
+    },
+    Differs {
+        difference: Difference,
+        plan: Plan,
+    },
+    /// Nothing is destroyed unless its successor can be planned.
+    MustGo {
+        forced: Vec<Path>,
+        plan: Plan,
+        successor: Result<Creation, Problem>,
+    },
+}
+
+pub async fn compare(
+    pass: &mut Pass<'_, impl World>,
+    record: &Record,
+    inputs: &Inputs,
+    observation: Observation,
+) -> Result<Comparison, Halt> {
+    let is_deleted = pass.resource().is_deleted();
+    match observation {
+        Observation::Present(object) if is_deleted => Ok(Comparison::Unwanted(Some(object))),
+        Observation::Present(object) => {
+            let (fit, late_init) =
+                fit(pass, record, inputs, &object).await.during(Step::Observe)?;
+            Ok(Comparison::Present { object, late_init, fit: fit.into() })
+        }
+        Observation::Absent(Absence::NeverMade | Absence::Vanished) if is_deleted => {
+            Ok(Comparison::Unwanted(None))
+        }
+        Observation::Absent(Absence::NeverMade | Absence::Vanished) if inputs.policies.create => {
+            absent(pass, record, inputs).await.during(Step::Create)
+        }
+        Observation::Absent(absence) => {
+            let plan = dry_run::create(pass, record, &inputs.desired).await.tolerated()?;
+            Ok(Comparison::Missing { absence, plan })
+        }
+    }
+}
+
+async fn absent(
+    pass: &mut Pass<'_, impl World>,
+    record: &Record,
+    inputs: &Inputs,
+) -> Result<Comparison, Halt> {
+    let creation = Creation::plan(pass, record, &inputs.desired).await?;
+    let plan = match approval::create_waits(pass.resource(), record)? {
+        true => Some(creation.show(pass, record, &inputs.desired).await?),
+        false => None,
+    };
+    Ok(Comparison::Absent { creation, plan })
+}
+
+async fn fit(
+    pass: &mut Pass<'_, impl World>,
+    record: &Record,
+    inputs: &Inputs,
+    object: &Instance,
+) -> Result<(Fit, LateInit), Halt> {
+    if !inputs.policies.update {
+        return Ok(match dry_run::update(pass, record, inputs, object).await.tolerated()? {
+            Ok((plan, late_init)) => (Fit::Watched(Ok(plan)), late_init),
+            Err(problem) => (Fit::Watched(Err(problem)), LateInit::default()),
+        });
+    }
+    let (difference, late_init) = difference::material(pass, record, inputs, object).await?;
+    let fit = if difference.changes.is_empty() {
+        let unemptied = difference.unemptied(pass.kind(), pass.resource(), &inputs.desired);
+        let plan = match approval::deposed_waits(record) {
+            true => Some(pass.show(record, Action::Replace, &[], &[]).await?),
+            false => None,
+        };
+        Fit::Matches { unemptied, plan }
+    } else if difference.forced.is_empty() {
+        let plan = pass.show(record, Action::Update, &difference.changes, &[]).await?;
+        Fit::Differs { difference, plan }
+    } else {
+        let Difference { changes, forced, .. } = difference;
+        let plan = pass.show(record, Action::Replace, &changes, &forced).await?;
+        let successor = Creation::plan(pass, record, &inputs.desired).await.tolerated()?;
+        Fit::MustGo { forced, plan, successor }
+    };
+    Ok((fit, late_init))
+}
+
+impl Comparison {
+    /// What the status is to say of it, if anything.
+    pub fn drift(&self) -> Option<Drift> {
+        let planned = |plan: &Plan| Drift::Planned(plan.clone());
+        match self {
+            Self::Unwanted(_) => None,
+            Self::Missing { plan: Ok(Some(plan)), .. } => Some(planned(plan)),
+            Self::Missing { plan, .. } => Some(Drift::Absent(plan.clone().err())),
+            Self::Absent { plan, .. } => plan.as_ref().map(planned),
+            Self::Present { fit, .. } => Some(match &**fit {
+                Fit::Watched(Err(problem)) => Drift::Unknown(problem.clone()),
+                Fit::Watched(Ok(plan)) | Fit::Matches { plan, .. } => {
+                    plan.as_ref().map_or(Drift::None, planned)
+                }
+                Fit::Differs { plan, .. } | Fit::MustGo { plan, .. } => planned(plan),
+            }),
+        }
+    }
+
+    /// The step that acts on it.
+    pub fn step(&self) -> Step {
+        match self {
+            Self::Unwanted(_) => Step::Delete,
+            Self::Missing { .. } | Self::Absent { .. } => Step::Create,
+            Self::Present { .. } => Step::Update,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Deleting an object.
+
+use jetbridge_value::{Instance, Value};
+
+use super::apply::{Execution, succeeded};
+use crate::{
+    halt::{Halt, Halting, fail},
+    naming,
+    observe::defaults,
+    outcome::{End, Notice},
+    record::Create,
+    world::Applier,
+};
+
+/// Deletes the deposed object, the object and the record, and only then removes the finalizer.
+pub async fn delete(
+    execution: &mut Execution<'_, '_, impl Applier>,
+    object: Option<&Instance>,
+) -> Result<End, Halt> {
+    delete_deposed(execution, object).await?;
+    if let Some(object) = object {
+        execution.admit().await?;
+        destroy(execution, object).await?;
+        let name = execution.pass.resource().external_name().unwrap_or_default().to_owned();
+        execution.pass.notices.push(Notice::Deleted(name));
+        // A crash before the record is removed must not have the absence pass for a slow create.
+        execution.ledger.record.create = Create::None;
+        execution.ledger.save(execution.pass).await?;
+    }
+    execution.ledger.remove(execution.pass).await?;
+    execution.pass.remove_finalizer().await
+}
+
+/// Deletes the object that `successor` has replaced, if there is one.
+pub async fn delete_deposed(
+    execution: &mut Execution<'_, '_, impl Applier>,
+    successor: Option<&Instance>,
+) -> Result<(), Halt> {
+    let Some(stored) = execution.ledger.record.replacement.deposed() else { return Ok(()) };
+    let deposed = execution.pass.restore(stored).await?;
+    let (kind, facts) = (execution.pass.kind(), &execution.inputs.facts);
+    let place = |object: &Instance| {
+        (kind.external_name_of(&object.state, facts), naming::region(kind, &object.state))
+    };
+    // Some creates only overwrite, and then both are one object.
+    let is_successor = successor.is_some_and(|successor| place(successor) == place(&deposed));
+    if !is_successor && let Some(deposed) = execution.pass.read(&deposed).await? {
+        execution.admit().await?;
+        destroy(execution, &deposed).await?;
+    }
+    execution.ledger.record.replacement.take_deposed();
+    execution.ledger.save(execution.pass).await
+}
+
+/// The caller has had the change admitted.
+pub async fn destroy(
+    execution: &mut Execution<'_, '_, impl Applier>,
+    object: &Instance,
+) -> Result<(), Halt> {
+    let (kind, desired) = (execution.pass.kind(), &execution.inputs.desired);
+    let mut arguments = kind.rules.lifecycle.deletion_arguments.iter();
+    let defaults = match arguments.any(|name| desired.initial.get(name).is_null()) {
+        false => Value::Null,
+        true => match defaults(execution.pass, object, desired).await.tolerated()? {
+            Ok(defaults) => defaults,
+            // An import leaves these unset or lax, and deleting by them can skip a recovery window.
+            Err(problem) if execution.ledger.record.object.needs_fill() => {
+                return Err(problem.into());
+            }
+            Err(_) => object.state.clone(),
+        },
+    };
+    let mut doomed = object.clone();
+    desired.lay_deletion_arguments(kind, &mut doomed.state, &defaults);
+    let planned = execution.pass.plan(&doomed, &Value::Null).await?;
+    let sent = execution.send(&doomed.state, &planned, &Value::Null).await?;
+    let applied = sent.ok_or(Halt::Deferred)?.applied;
+    succeeded(&applied)?;
+    if applied.instance.exists() {
+        return fail("the plugin reported success but the object remains");
+    }
+    Ok(())
+}

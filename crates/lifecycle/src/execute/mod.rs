@@ -1,0 +1,42 @@
+//! The last stage: carrying a decision out. No other code can change the cloud.
+
+mod apply;
+mod create;
+mod delete;
+mod remember;
+mod replace;
+mod update;
+
+pub use self::{apply::Execution, remember::remember};
+use crate::{
+    decide::Change,
+    halt::Halt,
+    outcome::{Drift, End},
+    world::Applier,
+};
+
+pub async fn execute(
+    execution: &mut Execution<'_, '_, impl Applier>,
+    change: Change<'_>,
+) -> Result<End, Halt> {
+    match change {
+        Change::Create(creation) => {
+            execution.admit().await?;
+            create::create(execution, creation).await?
+        }
+        Change::Update { object, difference, repeat } => {
+            update::update(execution, object, difference, repeat).await?
+        }
+        Change::Replace { object, successor, order, plan, repeat } => {
+            replace::replace(execution, object, successor, order, plan, repeat).await?
+        }
+        Change::DeleteDeposed { successor } => {
+            // The object is not up to date while its predecessor is still there.
+            execution.findings.drift.take_if(|drift| matches!(drift, Drift::None));
+            delete::delete_deposed(execution, Some(successor)).await?
+        }
+        Change::Delete(object) => return delete::delete(execution, object).await,
+    }
+    execution.findings.drift = Some(Drift::Applied);
+    Ok(End::Changed)
+}

@@ -1,0 +1,43 @@
+//! Replacing an object, in either order.
+
+use jetbridge_value::Instance;
+
+use super::{apply::Execution, create::create, delete::destroy};
+use crate::{
+    compare::Creation,
+    decide::Order,
+    halt::{Halt, Halting, Step},
+    outcome::{Notice, Readiness},
+    plan::Plan,
+    record::{Approval, Repeat, Replacement},
+    world::Applier,
+};
+
+pub async fn replace(
+    execution: &mut Execution<'_, '_, impl Applier>,
+    object: &Instance,
+    successor: &Creation,
+    order: Order,
+    plan: &Plan,
+    repeat: Repeat,
+) -> Result<(), Halt> {
+    execution.admit().await?;
+    execution.pass.notices.push(Notice::Replacing { plan: plan.id.clone() });
+    match order {
+        // The create stores this with its intent, and a later pass deletes the old object.
+        Order::CreateFirst => execution.ledger.record.depose(),
+        // After a crash from here on, the old object reads as absent and the new one is created.
+        Order::DeleteFirst => {
+            let generation = Some(execution.pass.resource().generation());
+            let approval = Approval { plan: plan.id.clone(), generation };
+            execution.ledger.record.replacement = Replacement::DeleteFirst(approval);
+            execution.ledger.save(execution.pass).await?;
+            execution.findings.readiness = Some(Readiness::Replacing);
+            destroy(execution, object).await?;
+        }
+    }
+    create(execution, successor).await.during(Step::Create)?;
+    // Only what succeeded can be a loop. A failure must keep showing its own error.
+    execution.ledger.record.repeat = Some(repeat);
+    execution.ledger.save(execution.pass).await.during(Step::Create)
+}

@@ -1,0 +1,78 @@
+//! Changing an object in place.
+
+use jetbridge_model::Kind;
+use jetbridge_value::{Change, Instance, Value};
+
+use super::apply::{Execution, succeeded};
+use crate::{
+    compare::Difference,
+    halt::{Halt, fail},
+    immaterial::field_at,
+    outcome::Notice,
+    pass::Pass,
+    record::Repeat,
+    tags,
+    world::{Applier, Cluster, Plugin},
+};
+
+pub async fn update(
+    execution: &mut Execution<'_, '_, impl Applier>,
+    object: &Instance,
+    decided: &Difference,
+    repeat: Repeat,
+) -> Result<(), Halt> {
+    let kind = execution.pass.kind();
+    let tagged = with_own_tags(execution.pass, object, decided).await?;
+    let difference = tagged.as_ref().unwrap_or(decided);
+    execution.admit().await?;
+    let sent = execution.send(&object.state, &difference.planned, &difference.config).await?;
+    let applied = sent.ok_or(Halt::Deferred)?.applied;
+    let mut updated = applied.instance.clone();
+    if !updated.exists() {
+        // Only a read may say that an object is gone.
+        succeeded(&applied)?;
+        return fail("the plugin returned no object");
+    }
+    if applied.errors.is_empty() {
+        execution.note_applied(&execution.inputs.desired.enforced);
+        execution.ledger.record.repeat = Some(repeat);
+        execution.ledger.record.plans_applied += 1;
+    } else {
+        distrust(kind, &mut updated.state, &object.state, &difference.changes);
+    }
+    let (stored, name) = (execution.ledger.take_in(kind, &updated)?, execution.name_of(&updated));
+    execution.ledger.record.object.refresh(stored);
+    if name != execution.name_of(object) {
+        execution.ledger.record.rename(name, execution.pass.resource().external_name());
+    }
+    execution.store_result().await?;
+    succeeded(&applied)?;
+    execution.pass.notices.push(Notice::Updated(decided.paths()));
+    execution.publish(&updated).await
+}
+
+/// Our tags go along with an update, unless they would force a replacement.
+async fn with_own_tags<W: Cluster + Plugin>(
+    pass: &mut Pass<'_, W>,
+    object: &Instance,
+    difference: &Difference,
+) -> Result<Option<Difference>, Halt> {
+    let config = tags::with_own(pass.kind(), pass.resource(), difference.config.clone(), None);
+    if !pass.subject.options.default_tags || config == difference.config {
+        return Ok(None);
+    }
+    let tagged = Difference::plan(pass, object, config).await?;
+    Ok(tagged.forced.is_empty().then_some(tagged))
+}
+
+/// A failed update may report the planned values. A read restores those that took, and could never
+/// correct the unreadable ones.
+fn distrust(kind: &Kind, reported: &mut Value, before: &Value, changes: &[Change]) {
+    for change in changes {
+        if let Some((path, field)) = field_at(kind.block(), &change.path)
+            && (change.sensitive || !field.computed)
+        {
+            reported.replace_at(&path, before.at(&path).clone());
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Why a pass stops short.
+
+use jetbridge_model::FieldError;
+use jetbridge_value::{Diagnostic, ValueError};
+
+use crate::{record::Location, world::Fault};
+
+#[derive(Clone)]
+pub enum Halt {
+    /// Someone else wrote first. Another pass starts from what is true now.
+    Conflict,
+    /// There is no room for the pass, or this replica may not serve it.
+    Deferred,
+    Failed(Failure),
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    /// `None` only until the innermost step has named itself.
+    pub step: Option<Step>,
+    pub problem: Problem,
+}
+
+/// The steps of Crossplane's reconciler, by which a failure is reported.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Step {
+    Policy,
+    Initialize,
+    References,
+    Connect,
+    Observe,
+    Create,
+    Update,
+    Delete,
+    Publish,
+}
+
+#[derive(Clone)]
+pub enum Problem {
+    /// These are our own words, which hold no secret.
+    Stated(String),
+    /// These are the words of a plugin or a server, which may quote secrets.
+    Quoted(Vec<Diagnostic>),
+    /// The cloud could not be asked for this ID.
+    Lookup { id: String, cause: Box<Problem> },
+    /// A create began, and neither its result nor its object can be found.
+    Unfinished { token: Option<String>, listing: Option<Box<Problem>> },
+    /// The object once existed, and there is neither state nor a way to find it.
+    Unrecoverable { id: Option<String> },
+    /// The resource no longer leads to where its object lives.
+    Moved { there: Box<Location>, here: Box<Location> },
+    /// The cloud may not show an object yet.
+    Lagging(Lag),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lag {
+    AfterCreate,
+    AfterFailedCreate,
+}
+
+impl From<Problem> for Halt {
+    fn from(problem: Problem) -> Self {
+        Self::Failed(Failure { step: None, problem })
+    }
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Conflict => Self::Conflict,
+            Fault::Deferred => Self::Deferred,
+            Fault::Refused(diagnostics) => Problem::Quoted(diagnostics).into(),
+            Fault::Failed(message) => Problem::Quoted(vec![Diagnostic::new(message)]).into(),
+        }
+    }
+}
+
+impl From<FieldError> for Halt {
+    fn from(error: FieldError) -> Self {
+        Problem::Stated(error.to_string()).into()
+    }
+}
+
+impl From<ValueError> for Halt {
+    fn from(error: ValueError) -> Self {
+        Problem::Stated(format!("the state does not fit the plugin's schema: {error}")).into()
+    }
+}
+
+pub fn fail<T>(message: impl Into<String>) -> Result<T, Halt> {
+    Err(Problem::Stated(message.into()).into())
+}
+
+pub trait Halting<T> {
+    /// Names the step of a failure that has none yet.
+    fn during(self, step: Step) -> Result<T, Halt>;
+
+    /// Hands a failure to a caller that can live with it. Any other halt still ends the pass.
+    fn tolerated(self) -> Result<Result<T, Problem>, Halt>;
+}
+
+impl<T, E: Into<Halt>> Halting<T> for Result<T, E> {
+    fn during(self, step: Step) -> Result<T, Halt> {
+        self.map_err(|error| match error.into() {
+            Halt::Failed(Failure { step: None, problem }) => {
+                Halt::Failed(Failure { step: Some(step), problem })
+            }
+            other => other,
+        })
+    }
+
+    fn tolerated(self) -> Result<Result<T, Problem>, Halt> {
+        match self.map_err(Into::into) {
+            Err(Halt::Failed(failure)) => Ok(Err(failure.problem)),
+            other => other.map(Ok),
+        }
+    }
+}

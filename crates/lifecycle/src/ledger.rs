@@ -1,0 +1,166 @@
+//! The record of one pass, kept in step with the store and with the resource's annotations.
+
+use jetbridge_model::Kind;
+use jetbridge_value::Instance;
+
+use crate::{
+    halt::{Halt, Problem},
+    naming,
+    pass::Pass,
+    record::{Record, Rival, Stored, Verdict, settle},
+    resource::annotation,
+    world::{Applier, Cluster, Fault, Store},
+};
+
+pub struct Ledger {
+    /// The record as the pass wants it.
+    pub record: Record,
+    stored: Option<Snapshot>,
+}
+
+/// What the store holds.
+struct Snapshot {
+    envelope: Vec<u8>,
+    record: Record,
+}
+
+impl Ledger {
+    /// The pass begins with an empty record, since the stored one may be a stranger's.
+    pub async fn open<W: Cluster + Store>(world: &mut W) -> Result<Self, Halt> {
+        let mut ledger = Self { record: Record::new(world.resource().uid()), stored: None };
+        if let Some(envelope) = world.load().await? {
+            let record = Record::from_bytes(&envelope).map_err(|error| {
+                let place = world.place();
+                Problem::Stated(format!("cannot open {place}, and leaves it untouched: {error}"))
+            })?;
+            ledger.stored = Some(Snapshot { envelope, record });
+        }
+        Ok(ledger)
+    }
+
+    pub fn stored(&self) -> Option<&Record> {
+        self.stored.as_ref().map(|stored| &stored.record)
+    }
+
+    /// Returns the state to keep of an object, and notes its region.
+    pub fn take_in(&mut self, kind: &Kind, instance: &Instance) -> Result<Stored, Halt> {
+        let stored = Stored::new(kind, instance)?;
+        if let Some(region) = naming::region(kind, &instance.state) {
+            self.record.location.region = Some(region);
+        }
+        Ok(stored)
+    }
+
+    /// The first read after a create turns nulls into empty collections, which is not worth a write.
+    pub fn overlook_likeness(&mut self) {
+        if let (Some(stored), Some(read)) = (&mut self.stored, self.record.object.stored())
+            && stored.record.object.stored().is_some_and(|old| old.is_alike(read))
+        {
+            stored.record.object.refresh(read.clone());
+        }
+    }
+
+    /// Writes the record if it has changed.
+    pub async fn save<W: Cluster + Store>(&mut self, pass: &mut Pass<'_, W>) -> Result<(), Halt> {
+        if self.stored() != Some(&self.record) {
+            pass.confirm().await?;
+            let envelope = self.pack()?;
+            pass.world.swap(&envelope).await?;
+            self.stored = Some(Snapshot { envelope, record: self.record.clone() });
+        }
+        Ok(())
+    }
+
+    /// The result of an apply exists nowhere else, so this never gives up, with or without the Lease.
+    /// It conflicts if another writer's record stands in its place.
+    pub async fn save_result(&mut self, world: &mut impl Applier) -> Result<(), Halt> {
+        if self.stored() == Some(&self.record) {
+            return Ok(());
+        }
+        let (envelope, mut is_contested) = (self.pack()?, false);
+        for failures in 0.. {
+            let tried = match is_contested {
+                false => world.swap(&envelope).await.map(|()| Verdict::Overwrite),
+                true => self.contest(world, &envelope).await,
+            };
+            match tried {
+                Ok(Verdict::Yield | Verdict::Discard) => return Err(Halt::Conflict),
+                Ok(Verdict::Stored | Verdict::Overwrite | Verdict::Displace) => break,
+                Err(fault) => {
+                    is_contested |= matches!(fault, Fault::Conflict);
+                    world.back_off(failures, &fault).await;
+                }
+            }
+        }
+        self.stored = Some(Snapshot { envelope, record: self.record.clone() });
+        Ok(())
+    }
+
+    async fn contest(&self, store: &mut impl Store, ours: &[u8]) -> Result<Verdict, Fault> {
+        let theirs = store.load().await?;
+        let rival = match theirs.as_deref().map(Record::from_bytes) {
+            None => Rival::Removed,
+            Some(Ok(record)) => Rival::Record(record.into()),
+            Some(Err(_)) => Rival::Unreadable,
+        };
+        let before = self.stored().cloned().unwrap_or_default();
+        let verdict = settle(&before, &self.record, &rival);
+        match verdict {
+            Verdict::Stored | Verdict::Discard => {}
+            Verdict::Yield => store.copy_aside(ours).await?,
+            Verdict::Overwrite => store.swap(ours).await?,
+            Verdict::Displace => {
+                store.copy_aside(&theirs.unwrap_or_default()).await?;
+                store.swap(ours).await?;
+            }
+        }
+        Ok(verdict)
+    }
+
+    fn pack(&self) -> Result<Vec<u8>, Problem> {
+        let packed = self.record.to_bytes();
+        packed.map_err(|error| Problem::Stated(format!("cannot pack the state: {error}")))
+    }
+
+    /// Moves the stored record to where nothing overwrites it.
+    pub async fn set_aside<W: Cluster + Store>(
+        &mut self,
+        pass: &mut Pass<'_, W>,
+    ) -> Result<(), Halt> {
+        if let Some(stored) = &self.stored {
+            pass.confirm().await?;
+            pass.world.copy_aside(&stored.envelope).await?;
+        }
+        self.remove(pass).await
+    }
+
+    pub async fn remove<W: Cluster + Store>(&mut self, pass: &mut Pass<'_, W>) -> Result<(), Halt> {
+        if self.stored.is_some() {
+            pass.confirm().await?;
+            pass.world.remove().await?;
+            self.stored = None;
+        }
+        Ok(())
+    }
+
+    /// Writes to the resource what the record knows and it does not show yet.
+    pub async fn announce<W: Cluster + Store>(
+        &mut self,
+        pass: &mut Pass<'_, W>,
+    ) -> Result<(), Halt> {
+        let Record { external_name, object, create, .. } = &self.record;
+        let name = object.stored().and(external_name.clone());
+        let pending = pass.resource().time(annotation::CREATE_PENDING);
+        let is_latest = pending.is_some() && create.started() == pending;
+        if name.is_some() || is_latest {
+            let outcome = match create.has_succeeded() {
+                true => annotation::CREATE_SUCCEEDED,
+                false => annotation::CREATE_FAILED,
+            };
+            let ended = if is_latest { create.ended() } else { None };
+            let ended = ended.map(|ended| ended.to_string());
+            pass.annotate(&[(annotation::EXTERNAL_NAME, name), (outcome, ended)]).await?;
+        }
+        if self.record.superseded_name.take().is_some() { self.save(pass).await } else { Ok(()) }
+    }
+}

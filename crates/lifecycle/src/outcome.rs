@@ -1,0 +1,170 @@
+//! What came of a pass. [`report`](crate::report()) puts it into words.
+
+use std::sync::Arc;
+
+use jetbridge_model::Kind;
+use jetbridge_value::{Path, Value};
+use jiff::Timestamp;
+
+use crate::{
+    baseline::Baseline,
+    halt::{Halt, Problem},
+    plan::Plan,
+    redact::Mask,
+    resource::Resource,
+};
+
+/// It holds secrets, so it has no `Debug`.
+pub struct Outcome {
+    pub end: End,
+    pub(crate) began: Timestamp,
+    pub(crate) kind: Arc<Kind>,
+    /// The resource as the pass found it.
+    pub(crate) before: Resource,
+    pub(crate) findings: Findings,
+    pub(crate) notices: Vec<Notice>,
+    pub(crate) mask: Mask,
+}
+
+impl Outcome {
+    /// Whether an object was created, and only the read that shows whether it took is left to do.
+    pub fn awaits_check(&self) -> bool {
+        matches!(self.end, End::Changed)
+            && self.notices.iter().any(|notice| matches!(notice, Notice::Created(_)))
+    }
+}
+
+#[derive(Clone)]
+pub enum End {
+    /// The resource is deleted, and was not ours to hold.
+    Ignored,
+    Paused,
+    /// The external name points at another object now, and the status must forget the old one first.
+    Repointed,
+    /// There is nothing to do until the next poll. With a baseline, that poll may stop after its read.
+    Settled(Option<Baseline>),
+    /// The cloud was changed, which only the next read can confirm.
+    Changed,
+    Held(Hold),
+    /// The finalizer is removed.
+    Released,
+    Halted(Halt),
+}
+
+impl End {
+    /// Whether there is a resource to write a status to, and a pass that was not cut short by others.
+    pub(crate) fn has_status(&self) -> bool {
+        !matches!(
+            self,
+            Self::Ignored | Self::Released | Self::Halted(Halt::Conflict | Halt::Deferred)
+        )
+    }
+}
+
+/// Why a change that is called for is not made.
+#[derive(Clone)]
+pub enum Hold {
+    /// The object does not exist, and the policies do not allow Create.
+    Missing(Absence),
+    Approval {
+        plan: String,
+        of: Awaited,
+    },
+    /// These fields force a replacement, which cannot be carried out.
+    Replacement {
+        forced: Vec<Path>,
+        obstacle: Obstacle,
+    },
+    /// These fields still differ after so many updates.
+    Loop {
+        paths: Vec<Path>,
+        tries: u32,
+    },
+    /// The spec has these blocks empty, and the plugin cannot empty them.
+    CannotEmpty(Vec<Path>),
+    /// The owner of this finalizer may still need the object, as a Usage does.
+    Finalizer(String),
+}
+
+/// What waits for approval, with the fields that call for it.
+#[derive(Clone)]
+pub enum Awaited {
+    Create,
+    Update(Vec<Path>),
+    Replace(Vec<Path>),
+    /// The old object is to go although its successor's create failed.
+    DeleteDeposed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Obstacle {
+    Policies,
+    EarlierReplacement,
+    /// The successor could take the old object's ID, so it cannot be created first.
+    SharedId,
+}
+
+/// How we know that there is no object.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Absence {
+    /// Nothing says that there ever was one.
+    NeverMade,
+    /// The stored one reads as absent.
+    Vanished,
+    /// A resource that may not create names this ID, and the cloud has none such.
+    NotFound(String),
+    /// A resource that may not create names no object.
+    Unnamed,
+}
+
+/// What a pass has learned of the object so far. `None` leaves that part of the status as it is.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub state: Option<Value>,
+    pub readiness: Option<Readiness>,
+    pub drift: Option<Drift>,
+}
+
+pub(crate) enum Readiness {
+    Available,
+    Absent,
+    Creating,
+    Replacing,
+    Deleting,
+}
+
+/// How the object compares with its spec.
+pub(crate) enum Drift {
+    None,
+    Planned(Plan),
+    /// The object is absent. The problem is why it could not be created either.
+    Absent(Option<Problem>),
+    /// The plan of a resource that may not update could not be made.
+    Unknown(Problem),
+    /// An apply reports what it meant to do, and only a read says whether it took.
+    Applied,
+}
+
+/// Something that happened along the way, and is worth an event.
+pub(crate) enum Notice {
+    /// The annotation names an object that this one has replaced.
+    OutdatedName(String),
+    SetAside(Option<String>),
+    Adopted(String),
+    Recovered(String, Proof),
+    Replacing {
+        plan: String,
+    },
+    Created(String),
+    Updated(Vec<Path>),
+    Deleted(String),
+    Orphaned,
+    KindRemoved,
+}
+
+/// What shows that an object is that of a create whose result was lost.
+#[derive(Clone, Copy)]
+pub(crate) enum Proof {
+    Token,
+    Name,
+}

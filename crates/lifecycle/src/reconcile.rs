@@ -1,0 +1,150 @@
+//! One pass: the stages in their order.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use jetbridge_value::Instance;
+
+use crate::{
+    baseline::Baseline,
+    compare::{Comparison, compare},
+    connection,
+    decide::{Decision, Situation, decide},
+    desired::{Inputs, with_required},
+    execute::{Execution, execute, remember},
+    halt::{Halt, Halting, Step},
+    inputs,
+    ledger::Ledger,
+    observe::{self, Observation, observe},
+    outcome::{Absence, Drift, End, Findings, Outcome, Readiness},
+    pass::{Pass, Subject},
+    world::{Applier, World},
+};
+
+/// What the stages before the decision have come to.
+pub(crate) struct Assessment {
+    pub inputs: Inputs,
+    pub ledger: Ledger,
+    pub comparison: Comparison,
+}
+
+/// Brings the cloud one step nearer to the resource.
+///
+/// Dropping the future is safe, but only as a crash is: an apply under way loses its result.
+pub async fn reconcile(world: &mut impl Applier, subject: &Subject) -> Outcome {
+    let (mut pass, mut findings) = (Pass::new(world, subject), Findings::default());
+    let end = run(&mut pass, &mut findings).await;
+    pass.conclude(findings, end)
+}
+
+async fn run(pass: &mut Pass<'_, impl Applier>, findings: &mut Findings) -> Result<End, Halt> {
+    let Assessment { inputs, mut ledger, comparison } = match assess(pass, findings).await? {
+        Continue(assessment) => assessment,
+        Break(end) => return Ok(end),
+    };
+    let step = comparison.step();
+    let decision = decision(pass, &inputs, &ledger, &comparison)?;
+    let initialized =
+        remember(pass, &mut ledger, &inputs.desired, &comparison).await.during(step)?;
+    match decision {
+        Decision::Keep => Ok(settled(pass, &ledger, findings)),
+        Decision::Hold(hold) => Ok(End::Held(hold)),
+        Decision::Change(change) => {
+            let (ledger, inputs) = (&mut ledger, &inputs);
+            let mut execution = Execution { pass, ledger, inputs, findings, initialized };
+            execute(&mut execution, change).await.during(step)
+        }
+    }
+}
+
+/// Reads and plans a new object at once, so that one status can say both Ready and UpToDate.
+///
+/// Any other finding leaves `created` as it is: the cloud may lag, and a usual pass follows shortly.
+/// With no apply in it, the future may be dropped at any time.
+pub async fn check(world: &mut impl World, subject: &Subject, created: &mut Outcome) {
+    let (mut pass, mut findings) = (Pass::new(world, subject), Findings::default());
+    let Ok(Continue(Assessment { inputs, mut ledger, comparison })) =
+        assess(&mut pass, &mut findings).await
+    else {
+        return;
+    };
+    if let Ok(Decision::Keep) = decision(&pass, &inputs, &ledger, &comparison)
+        && remember(&mut pass, &mut ledger, &inputs.desired, &comparison).await.is_ok()
+        && let end @ End::Settled(Some(_)) = settled(&pass, &ledger, &findings)
+    {
+        created.notices.append(&mut pass.notices);
+        created.mask.append(&mut pass.mask);
+        created.findings = findings;
+        created.end = end;
+    }
+}
+
+/// Runs the stages that change nothing in the cloud, and notes in `findings` what each has shown.
+pub(crate) async fn assess(
+    pass: &mut Pass<'_, impl World>,
+    findings: &mut Findings,
+) -> Result<ControlFlow<End, Assessment>, Halt> {
+    let (inputs, mut ledger) = match inputs::gather(pass).await? {
+        Continue(gathered) => gathered,
+        Break(end) => return Ok(Break(end)),
+    };
+    let mut observation = observe(pass, &mut ledger, &inputs).await.during(Step::Observe)?;
+    if let Observation::Absent(Absence::Vanished) = observation {
+        findings.drift = Some(Drift::Absent(None));
+    }
+    match &mut observation {
+        Observation::Absent(Absence::NotFound(_) | Absence::Unnamed) => {
+            findings.readiness = Some(Readiness::Absent)
+        }
+        _ if pass.resource().is_deleted() => findings.readiness = Some(Readiness::Deleting),
+        Observation::Absent(_) if inputs.policies.create => {
+            findings.readiness = Some(Readiness::Creating)
+        }
+        Observation::Absent(_) => findings.readiness = Some(Readiness::Absent),
+        Observation::Present(object) => {
+            make_ready(pass, &mut ledger, &inputs, findings, object).await.during(Step::Observe)?
+        }
+    }
+    let comparison = compare(pass, &ledger.record, &inputs, observation).await?;
+    findings.drift = comparison.drift().or(findings.drift.take());
+    Ok(Continue(Assessment { inputs, ledger, comparison }))
+}
+
+/// Readiness never waits for the plan. An adopted state is completed only from a spec that is valid.
+async fn make_ready(
+    pass: &mut Pass<'_, impl World>,
+    ledger: &mut Ledger,
+    inputs: &Inputs,
+    findings: &mut Findings,
+    object: &mut Instance,
+) -> Result<(), Halt> {
+    let (kind, Inputs { policies, desired, facts }) = (pass.kind(), inputs);
+    connection::publish(pass.world, kind, facts, &object.state, findings).await?;
+    let fills = ledger.record.object.needs_fill() && policies.writes();
+    if fills || policies.update {
+        let config = with_required(kind, desired.given(kind, &object.state), &object.state);
+        pass.world.validate(&config).await?;
+    }
+    if fills {
+        *object = observe::complete(pass, ledger, desired, object.clone()).await?;
+        connection::publish(pass.world, kind, facts, &object.state, findings).await?;
+    }
+    Ok(())
+}
+
+pub(crate) fn decision<'a>(
+    pass: &Pass<'_, impl World>,
+    inputs: &Inputs,
+    ledger: &Ledger,
+    comparison: &'a Comparison,
+) -> Result<Decision<'a>, Halt> {
+    let (kind, resource, record) = (pass.kind(), pass.resource(), &ledger.record);
+    let situation = Situation { kind, resource, record, inputs, now: pass.began };
+    decide(&situation, comparison).during(comparison.step())
+}
+
+fn settled(pass: &Pass<'_, impl World>, ledger: &Ledger, findings: &Findings) -> End {
+    End::Settled(match findings.drift {
+        Some(Drift::Unknown(_)) => None,
+        _ => Baseline::of(&ledger.record, pass.resource()),
+    })
+}

@@ -1,0 +1,17 @@
+//! What is stored for one resource. docs/state.md describes the format.
+
+mod contest;
+mod envelope;
+mod standing;
+mod states;
+mod stored;
+
+pub use self::{
+    contest::{Rival, Verdict, settle},
+    standing::{CONSISTENCY_GRACE, Standing},
+    states::{
+        Approval, Completion, Create, Doubt, Location, Object, Record, Repeat, Replacement,
+        Resolved,
+    },
+    stored::{RecordError, Stored},
+};

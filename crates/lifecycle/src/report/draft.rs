@@ -1,0 +1,121 @@
+//! A status in the making.
+
+use jetbridge_model::{
+    Kind,
+    manifest::{Section, to_json},
+};
+use jetbridge_value::Value;
+use jiff::Timestamp;
+use serde_json::{Value as Json, json};
+
+use super::wording::{ABSENT, Wording};
+use crate::{
+    outcome::{Drift, Findings, Readiness},
+    status::{listed, set_condition},
+};
+
+/// The API server stores no object over about 1.5 MiB.
+const MAX_AT_PROVIDER: usize = 512 << 10;
+
+pub struct Draft<'a> {
+    pub status: Json,
+    pub wording: &'a Wording<'a>,
+    now: Timestamp,
+}
+
+impl<'a> Draft<'a> {
+    /// Lays what a pass has found over the resource's present status.
+    pub fn new(wording: &'a Wording<'a>, findings: &Findings, now: Timestamp) -> Self {
+        let status = wording.resource.status().as_object().cloned().unwrap_or_default().into();
+        let mut draft = Self { status, wording, now };
+        if let Some(state) = &findings.state {
+            draft.status["atProvider"] = shown_state(wording.kind, state);
+        }
+        if let Some(readiness) = &findings.readiness {
+            draft.show_readiness(readiness);
+        }
+        if let Some(drift) = &findings.drift {
+            draft.show_drift(drift);
+        }
+        draft
+    }
+
+    fn show_readiness(&mut self, readiness: &Readiness) {
+        let (status, reason, message) = match readiness {
+            Readiness::Available => ("True", "Available", ""),
+            Readiness::Absent => ("False", "Unavailable", ABSENT),
+            Readiness::Creating => ("False", "Creating", ""),
+            Readiness::Replacing => ("False", "Creating", "The object is being replaced"),
+            Readiness::Deleting => ("False", "Deleting", ""),
+        };
+        self.condition("Ready", status, reason, message);
+        // upjet leaves these, and a failure that they report would otherwise stand for ever.
+        if let (Readiness::Available, Json::Array(all)) =
+            (readiness, &mut self.status["conditions"])
+        {
+            all.retain(|one| {
+                one["type"] != "LastAsyncOperation" && one["type"] != "AsyncOperation"
+            });
+        }
+    }
+
+    fn show_drift(&mut self, drift: &Drift) {
+        self.remove("plan");
+        match drift {
+            Drift::None => self.condition("UpToDate", "True", "NoChanges", ""),
+            Drift::Planned(plan) => {
+                self.status["plan"] = plan.to_status();
+                let fields =
+                    listed(plan.changes.iter().map(|change| change.path.clone()).collect());
+                let reason = format!("Needs{}", plan.action);
+                self.condition("UpToDate", "False", &reason, &format!("Differs in {fields}"));
+            }
+            Drift::Absent(None) => self.condition("UpToDate", "False", "NeedsCreate", ABSENT),
+            Drift::Absent(Some(problem)) => {
+                let message = format!(
+                    "{ABSENT}, and could not be created: {}",
+                    self.wording.problem(problem)
+                );
+                self.condition("UpToDate", "False", "NeedsCreate", &message);
+            }
+            Drift::Unknown(problem) => {
+                self.condition("UpToDate", "Unknown", "CannotPlan", &self.wording.problem(problem))
+            }
+            Drift::Applied => {
+                self.condition("UpToDate", "Unknown", "Applied", "The change is yet to be checked")
+            }
+        }
+    }
+
+    pub fn show_unavailable(&mut self, why: &str) {
+        self.remove("plan");
+        self.condition("Ready", "False", "Unavailable", why);
+        self.condition("UpToDate", "False", "NeedsCreate", why);
+    }
+
+    pub fn condition(&mut self, kind: &str, status: &str, reason: &str, message: &str) {
+        let generation = self.wording.resource.generation();
+        let mut condition = json!({"type": kind, "status": status, "reason": reason, "observedGeneration": generation});
+        if !message.is_empty() {
+            condition["message"] = message.into();
+        }
+        set_condition(&mut self.status, condition, self.now);
+    }
+
+    pub fn remove(&mut self, field: &str) {
+        if let Some(fields) = self.status.as_object_mut() {
+            fields.remove(field);
+        }
+    }
+}
+
+/// Returns a state as `status.atProvider` shows it.
+pub fn shown_state(kind: &Kind, state: &Value) -> Json {
+    let mut shown = to_json(&kind.layout, &kind.block().without_secrets(state), Section::Status);
+    if shown.to_string().len() > MAX_AT_PROVIDER
+        && let Some(fields) = shown.as_object_mut()
+    {
+        fields.retain(|_, value| value.to_string().len() < MAX_AT_PROVIDER / 16);
+    }
+    shown
+}

@@ -1,0 +1,195 @@
+//! Turning an outcome into status, events and measures.
+
+mod draft;
+mod measures;
+mod wording;
+
+use std::time::Duration;
+
+use jetbridge_model::Kind;
+use jiff::Timestamp;
+use serde_json::Value as Json;
+
+use self::{
+    draft::Draft,
+    wording::{DEPOSED_WAITS, failure_words},
+};
+pub use self::{
+    draft::shown_state,
+    measures::Measures,
+    wording::{PAUSED, Wording},
+};
+use crate::{
+    halt::{Failure, Halt, Problem, Step},
+    outcome::{Absence, Awaited, End, Findings, Hold, Notice, Outcome},
+    redact::Mask,
+    resource::{Resource, annotation},
+    status::{condition, shortened},
+};
+
+const HANDLED: &str = "lastHandledReconcileAt";
+const MAX_EVENT: usize = 1000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Report {
+    /// The whole status, or `None` to leave it.
+    pub status: Option<Json>,
+    pub events: Vec<Event>,
+    pub measures: Measures,
+    pub next: Next,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Event {
+    pub warning: bool,
+    pub reason: &'static str,
+    pub message: String,
+}
+
+/// When the next pass is due, unless a change brings it on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Next {
+    Poll,
+    /// The pass has failed, and the next follows with back-off.
+    Retry,
+    After(Duration),
+    /// The next follows when the world has room for it.
+    Deferred,
+    Never,
+}
+
+impl Next {
+    /// The watch needs a moment to bring the other writer's version.
+    pub const AFTER_CONFLICT: Self = Self::After(Duration::from_millis(50));
+}
+
+/// `resource` is the latest copy, with the pass's own writes.
+pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report {
+    let wording = Wording { kind: &outcome.kind, resource, mask: &outcome.mask };
+    let mut reporter =
+        Reporter { draft: Draft::new(&wording, &outcome.findings, now), events: Vec::new() };
+    if outcome.end.has_status() && !matches!(outcome.end, End::Paused) {
+        reporter.note_request();
+    }
+    for notice in &outcome.notices {
+        let (reason, message) = wording.notice(notice);
+        let warning = matches!(notice, Notice::OutdatedName(_));
+        reporter.events.push(Event { warning, reason, message });
+    }
+    let next = reporter.end(&outcome.end);
+    let Reporter { draft: Draft { mut status, .. }, events } = reporter;
+    status["observedGeneration"] = resource.generation().into();
+    let status = outcome.end.has_status().then_some(status);
+    Report { status, events, measures: Measures::of(outcome, now), next }
+}
+
+/// The status of a pass that has not ended.
+pub(crate) fn progress(
+    kind: &Kind,
+    resource: &Resource,
+    mask: &Mask,
+    findings: &Findings,
+    now: Timestamp,
+) -> Json {
+    Draft::new(&Wording { kind, resource, mask }, findings, now).status
+}
+
+struct Reporter<'a> {
+    draft: Draft<'a>,
+    events: Vec<Event>,
+}
+
+impl Reporter<'_> {
+    fn note_request(&mut self) {
+        let resource = self.draft.wording.resource;
+        if let Some(token) = resource.annotation(annotation::RECONCILE_REQUESTED)
+            && resource.status()[HANDLED] != token
+        {
+            self.draft.status[HANDLED] = token.into();
+            self.event("ReconcileRequestHandled", "Handled a request to reconcile");
+        }
+    }
+
+    fn end(&mut self, end: &End) -> Next {
+        match end {
+            End::Ignored | End::Released => Next::Never,
+            End::Halted(Halt::Conflict) => Next::AFTER_CONFLICT,
+            End::Halted(Halt::Deferred) => Next::Deferred,
+            End::Halted(Halt::Failed(failure)) => self.failure(failure),
+            End::Held(hold) => self.hold(hold),
+            End::Settled(_) => self.synced(Next::Poll),
+            End::Changed => self.synced(Next::After(Duration::from_secs(1))),
+            End::Repointed => {
+                self.draft.remove("atProvider");
+                self.draft.show_unavailable("The external name now points at another object");
+                Next::After(Duration::ZERO)
+            }
+            End::Paused => {
+                if condition(&self.draft.status, "Synced")["reason"] != "ReconcilePaused" {
+                    self.event("ReconciliationPaused", "Reconciliation is paused");
+                }
+                self.draft.condition("Synced", "False", "ReconcilePaused", PAUSED);
+                Next::Never
+            }
+        }
+    }
+
+    fn failure(&mut self, Failure { step, problem }: &Failure) -> Next {
+        let message = self.draft.wording.problem(problem);
+        match problem {
+            Problem::Unfinished { .. } => self.draft.condition("Ready", "False", "Creating", ""),
+            Problem::Unrecoverable { .. } => {
+                self.draft.show_unavailable("The object cannot be found")
+            }
+            Problem::Lagging(_) => self.event("PendingExternalResource", &message),
+            _ => {}
+        }
+        self.not_synced(step.unwrap_or(Step::Observe), &message);
+        // Only a change to the spec can mend its policies.
+        if *step == Some(Step::Policy) { Next::Never } else { Next::Retry }
+    }
+
+    /// Trying again soon would not lift a hold, but a missing object may be on its way.
+    fn hold(&mut self, hold: &Hold) -> Next {
+        let mut message = self.draft.wording.hold(hold);
+        let mut differs =
+            |reason, message| self.draft.condition("UpToDate", "False", reason, message);
+        match hold {
+            Hold::Finalizer(_) => {
+                self.draft.condition("Ready", "False", "Deleting", &message);
+                return self.synced(Next::Poll);
+            }
+            Hold::Loop { .. } => differs("UpdateLoop", &message),
+            Hold::CannotEmpty(_) => differs("CannotConverge", &message),
+            Hold::Approval { of: Awaited::DeleteDeposed, .. } => {
+                differs("NeedsReplace", DEPOSED_WAITS)
+            }
+            Hold::Approval { of: Awaited::Replace(_), .. } => message.insert_str(0, "refused: "),
+            Hold::Approval { .. } | Hold::Missing(_) | Hold::Replacement { .. } => {}
+        }
+        let (step, next) = match hold {
+            Hold::Missing(Absence::NotFound(_) | Absence::Unnamed) => (Step::Observe, Next::Retry),
+            Hold::Missing(_) => (Step::Observe, Next::Poll),
+            Hold::Approval { of: Awaited::Create, .. } => (Step::Create, Next::Poll),
+            _ => (Step::Update, Next::Poll),
+        };
+        self.not_synced(step, &message);
+        next
+    }
+
+    fn synced(&mut self, next: Next) -> Next {
+        self.draft.condition("Synced", "True", "ReconcileSuccess", "");
+        next
+    }
+
+    fn not_synced(&mut self, step: Step, message: &str) {
+        let (reason, prefix) = failure_words(step);
+        let message = format!("{prefix}{message}");
+        self.draft.condition("Synced", "False", "ReconcileError", &message);
+        self.events.push(Event { warning: true, reason, message: shortened(&message, MAX_EVENT) });
+    }
+
+    fn event(&mut self, reason: &'static str, message: &str) {
+        self.events.push(Event { warning: false, reason, message: message.to_owned() });
+    }
+}

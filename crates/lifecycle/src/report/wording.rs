@@ -1,0 +1,224 @@
+//! The words for each problem, hold and notice. Only here is a plugin's text masked.
+
+use jetbridge_model::Kind;
+use jetbridge_value::{Diagnostic, Path};
+
+use crate::{
+    decide::LOOP_INTERVAL,
+    halt::{Halt, Lag, Problem, Step},
+    outcome::{Absence, Awaited, Hold, Notice, Obstacle, Proof},
+    record::Location,
+    redact::{Mask, redact},
+    resource::{
+        Resource,
+        annotation::{APPROVED_PLAN, CREATE_PENDING, EXTERNAL_NAME, IGNORE_FIELDS},
+    },
+    status::field_list,
+    tags::TOKEN,
+};
+
+pub const PAUSED: &str = "Paused by the crossplane.io/paused annotation or by empty managementPolicies; deletion waits too";
+pub const ABSENT: &str = "The object does not exist in the cloud";
+pub const DEPOSED_WAITS: &str =
+    "the old object is yet to be deleted, but its successor's create ended in an error";
+
+pub struct Wording<'a> {
+    pub kind: &'a Kind,
+    pub resource: &'a Resource,
+    pub mask: &'a Mask,
+}
+
+/// Crossplane's event reason and message prefix for a failure in this step.
+pub fn failure_words(step: Step) -> (&'static str, &'static str) {
+    match step {
+        Step::Policy => ("CannotUseInvalidManagementPolicy", ""),
+        Step::Initialize => ("CannotInitializeManagedResource", ""),
+        Step::References => ("CannotResolveResourceReferences", "cannot resolve references: "),
+        Step::Connect => ("CannotConnectToProvider", "connect failed: "),
+        Step::Observe => ("CannotObserveExternalResource", "observe failed: "),
+        Step::Create => ("CannotCreateExternalResource", "create failed: "),
+        Step::Update => ("CannotUpdateExternalResource", "update failed: "),
+        Step::Delete => ("CannotDeleteExternalResource", "delete failed: "),
+        Step::Publish => ("CannotPublishConnectionDetails", "cannot publish connection details: "),
+    }
+}
+
+impl Wording<'_> {
+    pub fn halt(&self, halt: &Halt) -> String {
+        match halt {
+            Halt::Failed(failure) => self.problem(&failure.problem),
+            Halt::Conflict | Halt::Deferred => "it changed meanwhile; try again".into(),
+        }
+    }
+
+    pub fn problem(&self, problem: &Problem) -> String {
+        match problem {
+            Problem::Stated(message) => message.clone(),
+            Problem::Quoted(errors) => self.quote(errors),
+            Problem::Lookup { id, cause } => {
+                format!("cannot look up the ID {id:?}: {}", self.problem(cause))
+            }
+            Problem::Unfinished { token, listing } => {
+                let listing = listing
+                    .as_ref()
+                    .map(|cause| format!(", and listing failed ({})", self.problem(cause)));
+                let tagged = token
+                    .as_ref()
+                    .map(|token| format!(" for an object with the tag {TOKEN}={token}"));
+                format!(
+                    "cannot determine the result of the create that began at {}{}, so it is not repeated. Look in the cloud{}: \
+                     if the object is there, set the annotation {EXTERNAL_NAME} to its ID; if it is not, remove the annotation \
+                     {CREATE_PENDING}",
+                    self.resource.annotation(CREATE_PENDING).unwrap_or_default(),
+                    listing.unwrap_or_default(),
+                    tagged.unwrap_or_default(),
+                )
+            }
+            Problem::Unrecoverable { id } => format!(
+                "this resource stands for an object that existed, but there is no stored state and the object cannot be \
+                 recovered by its ID ({}), so nothing is created or deleted. Restore the state Secret, or correct the annotation \
+                 {EXTERNAL_NAME}, the region or the ProviderConfig. To let go, delete this resource under a policy that orphans; \
+                 for a new object, then apply it again without crossplane.io/external-* annotations",
+                id.as_ref().map_or("none could be worked out".into(), |id| format!("{id:?}"))
+            ),
+            Problem::Moved { there, here } => format!(
+                "the object lives under {}, but the resource now leads to {}, so nothing is created or deleted. Point \
+                 spec.providerConfigRef, its credentials and the region back; or, to let go of the object, delete this \
+                 resource with a policy that orphans it",
+                place(there),
+                place(here)
+            ),
+            Problem::Lagging(lag) => {
+                let why = match lag {
+                    Lag::AfterCreate => "the object was just created but reads as absent",
+                    Lag::AfterFailedCreate => {
+                        "a create that just failed may have made an object all the same"
+                    }
+                };
+                format!("{why}; waiting for the cloud to catch up")
+            }
+        }
+    }
+
+    fn quote(&self, errors: &[Diagnostic]) -> String {
+        let line = |error: &Diagnostic| {
+            let message = redact(&error.message, self.mask.iter());
+            match error.path.is_empty() {
+                true => message,
+                false => format!("{}: {message}", self.kind.spell(&error.path)),
+            }
+        };
+        let mut lines: Vec<String> = errors.iter().map(line).collect();
+        // Plugins report in no fixed order, which would rewrite the status at every try.
+        lines.sort();
+        lines.dedup();
+        lines.join("; ")
+    }
+
+    pub fn hold(&self, hold: &Hold) -> String {
+        let missing = "the external resource does not exist";
+        match hold {
+            Hold::Missing(Absence::NeverMade | Absence::Vanished) => {
+                format!("{missing}, and managementPolicies does not allow Create")
+            }
+            Hold::Missing(Absence::NotFound(id)) => {
+                format!("{missing} (tried the ID {id:?}); check the external name and the region")
+            }
+            Hold::Missing(Absence::Unnamed) => {
+                format!("{missing}, since none is named; set the annotation {EXTERNAL_NAME}")
+            }
+            Hold::Approval { plan, of } => {
+                let why = match of {
+                    Awaited::Create => "the object does not exist".into(),
+                    Awaited::Update(paths) => {
+                        format!("{} would change", field_list(self.kind, paths))
+                    }
+                    Awaited::Replace(forced) => self.forces_replacement(forced),
+                    Awaited::DeleteDeposed => DEPOSED_WAITS.into(),
+                };
+                format!(
+                    "{why}, and that waits for approval. Review status.plan, then annotate with {APPROVED_PLAN}={plan}"
+                )
+            }
+            Hold::Replacement { forced, obstacle } => {
+                let but = match obstacle {
+                    Obstacle::Policies => {
+                        ". This resource's policies forbid that; change the field back"
+                    }
+                    Obstacle::EarlierReplacement => {
+                        ", but an earlier replacement is not finished; change the field back until it is"
+                    }
+                    Obstacle::SharedId => {
+                        ". The new object could take the old one's ID, so it cannot be created first; use DeleteFirst"
+                    }
+                };
+                self.forces_replacement(forced) + but
+            }
+            Hold::Loop { paths, tries } => format!(
+                "{} still differs after {tries} tries, so it is now tried only every {LOOP_INTERVAL:#}. Write it as the cloud \
+                 reports it, or list it in the annotation {IGNORE_FIELDS}",
+                field_list(self.kind, paths),
+            ),
+            Hold::CannotEmpty(paths) => format!(
+                "{}: is empty, but the plugin cannot remove the last of these from the cloud; remove them there, or leave the field out",
+                field_list(self.kind, paths)
+            ),
+            Hold::Finalizer(other) => format!("Waiting for the finalizer {other}"),
+        }
+    }
+
+    fn forces_replacement(&self, forced: &[Path]) -> String {
+        let fields = field_list(self.kind, forced);
+        format!("changing {fields} forces a replacement, which would destroy the object")
+    }
+
+    /// Returns the event's reason and message.
+    pub fn notice(&self, notice: &Notice) -> (&'static str, String) {
+        let (adopted, orphaned) = ("AdoptedExternalResource", "OrphanedExternalResource");
+        match notice {
+            Notice::OutdatedName(name) => (
+                "OutdatedExternalName",
+                format!(
+                    "The external name was set back to that of a replaced object. Change it to {name} in the manifest"
+                ),
+            ),
+            Notice::SetAside(name) => (
+                "SetStateAside",
+                format!(
+                    "The stored state describes {}, which is not this resource's; that object is left as it is",
+                    name.as_deref().unwrap_or("another object")
+                ),
+            ),
+            Notice::Adopted(name) => (adopted, format!("Adopted the existing object {name}")),
+            Notice::Recovered(name, proof) => {
+                let proof = match proof {
+                    Proof::Token => "carries the token",
+                    Proof::Name => "has the name",
+                };
+                (
+                    adopted,
+                    format!("Adopted {name}, which {proof} of a create whose result was lost"),
+                )
+            }
+            Notice::Replacing { plan } => {
+                ("ReplacingExternalResource", format!("Replacing the object under plan {plan}"))
+            }
+            Notice::Created(name) => ("CreatedExternalResource", format!("Created {name}")),
+            Notice::Updated(paths) => {
+                ("UpdatedExternalResource", format!("Updated {}", field_list(self.kind, paths)))
+            }
+            Notice::Deleted(name) => ("DeletedExternalResource", format!("Deleted {name}")),
+            Notice::Orphaned => (orphaned, "The object is left in the cloud".into()),
+            Notice::KindRemoved => (
+                orphaned,
+                "The CRD is being deleted, so the object and its stored state are kept".into(),
+            ),
+        }
+    }
+}
+
+fn place(location: &Location) -> String {
+    let account = location.account.iter().map(|account| format!(", account {account}"));
+    let region = location.region.iter().map(|region| format!(", region {region}"));
+    location.provider_config.clone() + &account.chain(region).collect::<String>()
+}

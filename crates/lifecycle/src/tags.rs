@@ -1,0 +1,60 @@
+//! Our own tags. They are added at creation or along with another update, and never cause one.
+
+use jetbridge_model::Kind;
+use jetbridge_value::Value;
+
+use crate::resource::Resource;
+
+pub const TOKEN: &str = "jetbridge-create-token";
+const PROVIDER_CONFIG: &str = "crossplane-providerconfig";
+/// The tags that no spec needs to mention.
+pub const OWN: [&str; 4] = ["crossplane-kind", "crossplane-name", PROVIDER_CONFIG, TOKEN];
+
+pub fn with_own(kind: &Kind, resource: &Resource, config: Value, token: Option<&str>) -> Value {
+    let rules = &kind.rules.lifecycle;
+    let Some(argument) = &rules.tags else { return config };
+    let qualified = format!("{}.{}", resource.kind(), resource.group()).to_lowercase();
+    let values = [qualified, resource.name().to_owned(), resource.config_ref().name];
+    let field = kind.layout.property(argument).map_or("", |property| &property.json);
+    let is_authored = |key: &str| !resource.spec()["forProvider"][field][key].is_null();
+    let named = OWN.into_iter().zip(values.map(Value::from)).filter(|(key, _)| !is_authored(key));
+    let config = with(config, argument, named.chain([(TOKEN, token.into())]));
+    // The token must not be the one tag too many, and it is worth more than the ProviderConfig's.
+    let tags = config.get(argument);
+    let is_over =
+        !tags.get(TOKEN).is_null() && rules.tag_limits.contains(&(tags.entries().count() - 1));
+    if is_over && !is_authored(PROVIDER_CONFIG) {
+        without(kind, &config, &[PROVIDER_CONFIG])
+    } else {
+        config
+    }
+}
+
+/// Adds our tags as the cloud has them, so that the plan sees no difference in them.
+pub fn with_observed(kind: &Kind, config: Value, state: &Value) -> Value {
+    let Some(argument) = &kind.rules.lifecycle.tags else { return config };
+    let unset: Vec<&str> =
+        OWN.into_iter().filter(|key| config.get(argument).get(key).is_null()).collect();
+    with(config, argument, unset.into_iter().map(|key| (key, state.get(argument).get(key).clone())))
+}
+
+pub fn without(kind: &Kind, state: &Value, keys: &[&str]) -> Value {
+    let mut state = state.clone();
+    if let Some(argument) = &kind.rules.lifecycle.tags {
+        let others = state.get(argument).entries().filter(|(key, _)| !keys.contains(&key.as_str()));
+        let others = others.map(|(key, value)| (key.clone(), value.clone())).collect();
+        state.insert(argument, Value::Map(others));
+    }
+    state
+}
+
+fn with<'k>(
+    mut config: Value,
+    argument: &str,
+    added: impl Iterator<Item = (&'k str, Value)>,
+) -> Value {
+    let mut tags = config.get(argument).clone();
+    added.filter(|(_, value)| !value.is_null()).for_each(|(key, value)| tags.insert(key, value));
+    config.insert(argument, tags);
+    config
+}

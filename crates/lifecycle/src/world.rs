@@ -1,0 +1,201 @@
+//! What the lifecycle asks of the world. The controller, `plan`, `import` and the simulation each supply one.
+//!
+//! Most of these types hold secrets, so they have no `Debug`.
+
+// Every caller names a concrete world, so the compiler can tell whether its future is `Send`.
+#![allow(async_fn_in_trait)]
+
+use std::collections::BTreeMap;
+
+use jetbridge_model::{Facts, Names, SecretName, SecretRef, Secrets};
+use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value};
+use jiff::Timestamp;
+use serde_json::Value as Json;
+
+use crate::resource::Resource;
+
+/// All that a pass needs, short of changing the cloud.
+pub trait World: Cluster + Store + Plugin {
+    fn now(&self) -> Timestamp;
+
+    /// The bytes come fresh from a secure source.
+    fn random(&mut self) -> [u8; 32];
+}
+
+/// The API server, as one resource sees it.
+pub trait Cluster {
+    /// The copy that the pass began with, and the pass's own writes since.
+    fn resource(&self) -> &Resource;
+
+    /// Whether this replica may serve the resource at this very moment.
+    fn fence(&self) -> Fence;
+
+    /// Conflicts unless the API server itself still has this version of the resource.
+    async fn confirm(&mut self) -> Result<(), Fault>;
+
+    /// Sends a merge patch, which conflicts if the resource has changed.
+    async fn patch(&mut self, patch: Json, writer: Writer) -> Result<(), Fault>;
+
+    /// Asks the API server itself whether the kind's CRD is being deleted.
+    async fn is_kind_being_removed(&mut self) -> Result<bool, Fault>;
+
+    async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault>;
+
+    /// Leaves out those that do not exist.
+    async fn read_secrets(&mut self, names: Vec<SecretName>) -> Result<Secrets, Fault>;
+
+    /// Gives a Secret's key this value, unless it has one.
+    async fn seed_secret(&mut self, reference: SecretRef, value: String) -> Result<(), Fault>;
+
+    /// Adds these keys to the connection Secret.
+    async fn publish(
+        &mut self,
+        secret: SecretName,
+        data: BTreeMap<String, Vec<u8>>,
+    ) -> Result<(), Fault>;
+}
+
+/// The place of one resource's record. It holds bytes, and decides nothing.
+pub trait Store {
+    /// What messages call the place.
+    fn place(&self) -> String;
+
+    async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault>;
+
+    /// Conflicts if another has written since our last load or swap.
+    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault>;
+
+    /// Conflicts as [`Self::swap`] does.
+    async fn remove(&mut self) -> Result<(), Fault>;
+
+    /// Keeps a copy where nothing overwrites it.
+    async fn copy_aside(&mut self, envelope: &[u8]) -> Result<(), Fault>;
+
+    /// The installation's key for digests of secret values.
+    async fn digest_key(&mut self) -> Result<Vec<u8>, Fault>;
+}
+
+/// The plugin's calls that change nothing.
+pub trait Plugin {
+    /// Gets hold of a plugin for the resource's ProviderConfig. It comes before any other call.
+    async fn connect(&mut self, region: Option<String>) -> Result<Connected, Fault>;
+
+    async fn upgrade(&mut self, version: i64, json: &str) -> Result<Value, Fault>;
+
+    /// The instance does not exist if the plugin has no import.
+    async fn import(&mut self, id: &str) -> Result<Instance, Fault>;
+
+    /// The objects that a listing with these arguments finds with `value` at `path`. An error along
+    /// the way counts only if it finds none.
+    async fn search(
+        &mut self,
+        arguments: &Value,
+        path: &Path,
+        value: &Value,
+    ) -> Result<Vec<Instance>, Fault>;
+
+    async fn read(&mut self, current: &Instance) -> Result<Instance, Fault>;
+
+    async fn validate(&mut self, config: &Value) -> Result<(), Fault>;
+
+    /// A null `config` plans a delete.
+    async fn plan(&mut self, prior: &Instance, config: &Value) -> Result<Planned, Fault>;
+}
+
+/// A world that can change the cloud. Those of `plan` and `import` are none.
+pub trait Applier: World {
+    /// Gets room for the applies of this pass.
+    async fn admit(&mut self) -> Result<(), Fault>;
+
+    /// After an `Err`, nothing is known of what the cloud did.
+    async fn apply(&mut self, apply: Apply<'_>) -> Result<ApplyReply, Fault>;
+
+    /// Waits before the next try to store the result of an apply.
+    async fn back_off(&mut self, failures: usize, fault: &Fault);
+}
+
+#[derive(Clone)]
+pub enum Fault {
+    /// Someone else wrote first.
+    Conflict,
+    /// The pass cannot be served now, and the world starts another when it can.
+    Deferred,
+    /// The plugin said no.
+    Refused(Vec<Diagnostic>),
+    Failed(String),
+}
+
+/// What the Leases allow this replica to do for the resource.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fence {
+    Open,
+    /// Its ProviderConfig is being handed over. What was admitted may end, and nothing else begins.
+    Closing,
+    /// The Lease has lapsed, so another replica may be serving already.
+    Closed,
+}
+
+/// What is known of a configured plugin.
+#[derive(Clone, Default)]
+pub struct Connected {
+    pub facts: Facts,
+    /// The ProviderConfig's secret values, which no message may show.
+    pub secrets: Vec<String>,
+}
+
+pub struct Apply<'a> {
+    /// Null for a create.
+    pub prior: &'a Value,
+    pub planned: &'a Instance,
+    /// Null for a delete.
+    pub config: &'a Value,
+    /// The status to show if the apply takes long.
+    pub progress: Json,
+}
+
+pub struct ApplyReply {
+    pub applied: Applied,
+    /// An error shows that the cloud turned the request down.
+    pub is_rejected: bool,
+}
+
+/// Which field manager a patch goes under.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Writer {
+    Controller,
+    ReferenceResolver,
+}
+
+impl Writer {
+    /// Crossplane's name for it, so that field ownership carries over from other providers.
+    pub const RESOLVER_NAME: &str = "managed.crossplane.io/api-simple-reference-resolver";
+}
+
+/// Asks for resources of another kind, in the same scope.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TargetQuery {
+    pub kind: Names,
+    pub namespace: Option<String>,
+    pub target: Target,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target {
+    Named(String),
+    Labelled(BTreeMap<String, String>),
+}
+
+/// A resource that a reference leads to.
+pub enum Found {
+    /// A reference waits for a value that the resource lacks.
+    Existing(Resource),
+    /// A preview takes its create as done, so a value that it lacks is merely unknown.
+    Planned(Resource),
+}
+
+impl Found {
+    pub fn resource(&self) -> &Resource {
+        let (Self::Existing(resource) | Self::Planned(resource)) = self;
+        resource
+    }
+}

@@ -1,0 +1,376 @@
+//! One replica's view of the world, for one pass. Each effect can go wrong, and others can act between any two.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    future::poll_fn,
+    task::Poll,
+};
+
+use jetbridge_lifecycle::{
+    Applier, Apply, ApplyReply, Cluster, Connected, Fault, Fence, Found, Options, Plugin, Resource,
+    Store, Subject, Target, TargetQuery, Writer, annotation, reconcile, report,
+};
+use jetbridge_model::{SecretName, SecretRef, Secrets};
+use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value, json, proposed_state};
+use jiff::Timestamp;
+use serde_json::{Value as Json, json};
+
+use crate::world::{Sabotage, World};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Effect {
+    /// Any request that no test singles out.
+    Other,
+    Admit,
+    MarkPending,
+    Swap,
+    Search,
+    Create,
+    Update,
+    Delete,
+}
+
+impl Effect {
+    pub fn is_apply(self) -> bool {
+        matches!(self, Self::Create | Self::Update | Self::Delete)
+    }
+}
+
+/// What goes wrong at one effect.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Mishap {
+    /// The effect happens, and the controller dies.
+    Crash,
+    /// The effect does not happen.
+    Error,
+    /// The effect happens, and its answer is lost.
+    LostAnswer,
+    /// An apply makes the object, and reports an error with it.
+    Partial,
+    /// A create makes the object, and reports only an error.
+    Denied,
+    /// The cloud turns an apply down.
+    Rejected,
+}
+
+pub type Strike<'a> = &'a mut dyn FnMut(Effect) -> Option<Mishap>;
+
+pub struct Replica<'a, 'w> {
+    pub world: &'a RefCell<&'w mut World>,
+    pub number: usize,
+    pub seen: Resource,
+    pub seen_record: u64,
+    pub strike: Strike<'a>,
+    pub has_crashed: &'a Cell<bool>,
+}
+
+/// Hands control back to the test, once.
+async fn pause() {
+    let mut is_resumed = false;
+    poll_fn(
+        |_| if std::mem::replace(&mut is_resumed, true) { Poll::Ready(()) } else { Poll::Pending },
+    )
+    .await
+}
+
+impl Replica<'_, '_> {
+    pub async fn run(mut self) {
+        let options =
+            Options { management_policies: true, default_tags: true, trust_namespaces: false };
+        let subject = {
+            let world = self.world.borrow();
+            Subject { kind: world.kind.clone(), hooks: world.hooks.clone(), options }
+        };
+        let outcome = reconcile(&mut self, &subject).await;
+        let report = report(&outcome, &self.seen, self.world.borrow().now);
+        self.world.borrow_mut().events.extend(report.events);
+        let written = self.perform(Effect::Other, |world, seen| {
+            if let Some(status) = report.status.filter(|status| status != seen.status()) {
+                is_current(world, seen)?;
+                world.patch(&json!({"status": null}));
+                world.versions.last_mut().unwrap()["status"] = status;
+            }
+            Ok(())
+        });
+        if written.await.is_ok() {
+            self.world.borrow_mut().finished = Some(outcome);
+        }
+    }
+
+    async fn perform<T>(
+        &mut self,
+        effect: Effect,
+        act: impl FnOnce(&mut World, &mut Resource) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mishap = (self.strike)(effect);
+        let answer = match mishap {
+            Some(Mishap::Error) => Err(Fault::Failed("an error".into())),
+            _ => act(&mut self.world.borrow_mut(), &mut self.seen),
+        };
+        self.deliver(mishap, answer).await
+    }
+
+    async fn deliver<T>(
+        &self,
+        mishap: Option<Mishap>,
+        answer: Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.has_crashed.set(mishap == Some(Mishap::Crash));
+        pause().await;
+        match mishap {
+            Some(Mishap::LostAnswer) => Err(Fault::Failed("no answer".into())),
+            _ => answer,
+        }
+    }
+
+    async fn ask<T>(&mut self, answer: impl FnOnce(&mut World) -> T) -> Result<T, Fault> {
+        self.perform(Effect::Other, |world, _| Ok(answer(world))).await
+    }
+
+    async fn write_record(&mut self, envelope: Option<&[u8]>) -> Result<(), Fault> {
+        let seen = self.seen_record;
+        let written = self.perform(Effect::Swap, |world, _| {
+            if world.record_version != seen && world.sabotage != Some(Sabotage::BlindWrites) {
+                return Err(Fault::Conflict);
+            }
+            world.record = envelope.map(<[u8]>::to_vec);
+            world.record_version += 1;
+            Ok(world.record_version)
+        });
+        self.seen_record = written.await?;
+        Ok(())
+    }
+}
+
+fn is_current(world: &World, seen: &Resource) -> Result<(), Fault> {
+    let live = &world.versions.last().unwrap()["metadata"]["resourceVersion"];
+    if live == seen.version() { Ok(()) } else { Err(Fault::Conflict) }
+}
+
+fn id(state: &Value) -> String {
+    state.get("id").to_text().unwrap_or_default()
+}
+
+impl jetbridge_lifecycle::World for Replica<'_, '_> {
+    fn now(&self) -> Timestamp {
+        self.world.borrow().now
+    }
+
+    fn random(&mut self) -> [u8; 32] {
+        std::array::from_fn(|_| self.world.borrow_mut().random.u8(..))
+    }
+}
+
+impl Cluster for Replica<'_, '_> {
+    fn resource(&self) -> &Resource {
+        &self.seen
+    }
+
+    fn fence(&self) -> Fence {
+        let world = self.world.borrow();
+        match world.sabotage {
+            Some(Sabotage::IgnoreLease) => Fence::Open,
+            _ => world.fences[self.number],
+        }
+    }
+
+    async fn confirm(&mut self) -> Result<(), Fault> {
+        self.perform(Effect::Other, |world, seen| is_current(world, seen)).await
+    }
+
+    async fn patch(&mut self, mut patch: Json, _: Writer) -> Result<(), Fault> {
+        let marks_pending =
+            patch["metadata"]["annotations"][annotation::CREATE_PENDING].is_string();
+        let before = self.seen.clone();
+        let effect = if marks_pending { Effect::MarkPending } else { Effect::Other };
+        let patched = self.perform(effect, |world, seen| {
+            is_current(world, seen)?;
+            if marks_pending && world.sabotage == Some(Sabotage::ForgetIntent) {
+                patch["metadata"]["annotations"][annotation::CREATE_PENDING].take();
+            }
+            world.patch(&patch);
+            *seen = world.resource();
+            Ok(())
+        });
+        // A write whose answer is lost leaves us with the copy from before it.
+        patched.await.inspect_err(|_| self.seen = before)
+    }
+
+    async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
+        self.ask(|_| false).await
+    }
+
+    async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault> {
+        let found = self.ask(|world| match &query.target {
+            Target::Named(name) => Vec::from_iter(world.targets.get(name).cloned()),
+            Target::Labelled(_) => world.targets.values().cloned().collect(),
+        });
+        Ok(found.await?.into_iter().map(Found::Existing).collect())
+    }
+
+    async fn read_secrets(&mut self, names: Vec<SecretName>) -> Result<Secrets, Fault> {
+        let mut secrets = self.ask(|world| world.secrets.clone()).await?;
+        secrets.0.retain(|name, _| names.contains(name));
+        Ok(secrets)
+    }
+
+    async fn seed_secret(&mut self, reference: SecretRef, value: String) -> Result<(), Fault> {
+        self.ask(|world| {
+            let data = world.secrets.0.entry(reference.secret).or_default();
+            data.entry(reference.key.unwrap()).or_insert(value.into_bytes());
+        })
+        .await
+    }
+
+    async fn publish(
+        &mut self,
+        secret: SecretName,
+        data: BTreeMap<String, Vec<u8>>,
+    ) -> Result<(), Fault> {
+        self.ask(|world| world.secrets.0.entry(secret).or_default().extend(data)).await
+    }
+}
+
+impl Store for Replica<'_, '_> {
+    fn place(&self) -> String {
+        "the store".into()
+    }
+
+    async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault> {
+        let (record, version) =
+            self.ask(|world| (world.record.clone(), world.record_version)).await?;
+        self.seen_record = version;
+        Ok(record)
+    }
+
+    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+        self.write_record(Some(envelope)).await
+    }
+
+    async fn remove(&mut self) -> Result<(), Fault> {
+        self.write_record(None).await
+    }
+
+    async fn copy_aside(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+        self.ask(|world| world.aside.push(envelope.to_vec())).await
+    }
+
+    async fn digest_key(&mut self) -> Result<Vec<u8>, Fault> {
+        self.ask(|_| vec![1; 32]).await
+    }
+}
+
+impl Plugin for Replica<'_, '_> {
+    async fn connect(&mut self, _: Option<String>) -> Result<Connected, Fault> {
+        self.ask(|_| Connected::default()).await
+    }
+
+    async fn upgrade(&mut self, version: i64, state: &str) -> Result<Value, Fault> {
+        self.ask(|world| {
+            world.upgrades += usize::from(version < world.kind.schema.version);
+            world.kind.block().complete(&json::decode(state, &world.kind.state_type).unwrap())
+        })
+        .await
+    }
+
+    async fn import(&mut self, id: &str) -> Result<Instance, Fault> {
+        self.ask(|_| Value::object([("id", id.into())]).into()).await
+    }
+
+    async fn search(
+        &mut self,
+        _: &Value,
+        path: &Path,
+        value: &Value,
+    ) -> Result<Vec<Instance>, Fault> {
+        self.perform(Effect::Search, |world, _| {
+            let found = world.cloud.values().filter(|object| object.at(path) == value);
+            Ok(found.map(|object| Value::object([("id", id(object).into())]).into()).collect())
+        })
+        .await
+    }
+
+    async fn read(&mut self, current: &Instance) -> Result<Instance, Fault> {
+        self.ask(|world| {
+            let Some(held) = world.cloud.get(&id(&current.state)) else {
+                return Instance::default();
+            };
+            let mut read = world.kind.block().complete(held);
+            if !read.get("password").is_null() {
+                read.insert("password", current.state.get("password").clone());
+            }
+            read.into()
+        })
+        .await
+    }
+
+    async fn validate(&mut self, _: &Value) -> Result<(), Fault> {
+        self.ask(|_| ()).await
+    }
+
+    async fn plan(&mut self, prior: &Instance, config: &Value) -> Result<Planned, Fault> {
+        self.ask(|world| Planned {
+            instance: proposed_state(world.kind.block(), &prior.state, config).into(),
+            requires_replace: vec![Path::of("zone")],
+        })
+        .await
+    }
+}
+
+impl Applier for Replica<'_, '_> {
+    async fn admit(&mut self) -> Result<(), Fault> {
+        self.perform(Effect::Admit, |_, _| Ok(())).await
+    }
+
+    async fn apply(&mut self, apply: Apply<'_>) -> Result<ApplyReply, Fault> {
+        let fence = self.world.borrow().fences[self.number];
+        assert!(fence != Fence::Closed, "an apply was sent without the Lease");
+        let (prior, planned) = (apply.prior, &apply.planned.state);
+        let effect = match (prior, planned) {
+            (Value::Null, _) => Effect::Create,
+            (_, Value::Null) => Effect::Delete,
+            _ => Effect::Update,
+        };
+        let mishap = (self.strike)(effect);
+        // The request takes a while to reach the cloud.
+        pause().await;
+        let carry_out = || carry_out(&mut self.world.borrow_mut(), prior, planned.clone());
+        let (state, has_failed) = match (mishap, effect) {
+            (Some(Mishap::Error | Mishap::Rejected), _) => (prior.clone(), true),
+            (Some(Mishap::Denied), Effect::Create) => {
+                carry_out();
+                (Value::Null, true)
+            }
+            _ => (carry_out(), mishap == Some(Mishap::Partial) && effect != Effect::Delete),
+        };
+        // Clouds quote what they were sent.
+        let password = planned.get("password").to_text().map(|password| format!(" {password}"));
+        let error = Diagnostic::new(format!("refused{}", password.unwrap_or_default()));
+        let applied =
+            Applied { instance: state.into(), errors: Vec::from_iter(has_failed.then_some(error)) };
+        let is_rejected = mishap == Some(Mishap::Rejected);
+        self.deliver(mishap, Ok(ApplyReply { applied, is_rejected })).await
+    }
+
+    async fn back_off(&mut self, _: usize, _: &Fault) {
+        pause().await
+    }
+}
+
+fn carry_out(world: &mut World, prior: &Value, mut planned: Value) -> Value {
+    world.applies += 1;
+    if planned.is_null() {
+        world.cloud.remove(&id(prior));
+        return planned;
+    }
+    if prior.is_null() {
+        let name = planned.get("name").to_text();
+        planned.insert("id", name.unwrap_or_else(|| format!("id-{}", world.applies)).into());
+        assert!(!world.cloud.contains_key(&id(&planned)), "a blind second create");
+    } else if !world.cloud.contains_key(&id(prior)) {
+        return Value::Null;
+    }
+    world.cloud.insert(id(&planned), planned.clone());
+    planned
+}

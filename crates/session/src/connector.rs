@@ -1,0 +1,193 @@
+//! Resolving a ProviderConfig into settings, and starting a plugin with them.
+
+use std::{cell::Cell, collections::BTreeMap, path::PathBuf, sync::Arc};
+
+use jetbridge_lifecycle::{ConfigRef, Connected, Fault, redact};
+use jetbridge_model::{
+    ConfigFormat, ConfigRequest, Facts, FieldError, Provider, SecretRef, Secrets, Settings,
+};
+use jetbridge_plugin::{Error, Launch, Plugin, Pool, ProcessKey, ReadPermit};
+use jetbridge_value::{Diagnostic, msgpack};
+use serde_json::{Value as Json, json};
+use sha2::{Digest, Sha256};
+use tracing::debug;
+
+use crate::session::Session;
+
+pub struct Connector {
+    pub provider: Arc<Provider>,
+    pub format: Arc<dyn ConfigFormat>,
+    pub plugin: PathBuf,
+    pub ambient: Ambient,
+    /// Whether a namespaced ProviderConfig may use this process's identity and files.
+    pub trust_namespaces: bool,
+    pub pool: Pool<Facts>,
+}
+
+/// What a trusted configuration inherits of this process's environment.
+pub enum Ambient {
+    /// The variables that the operator hands on, which override the configuration's.
+    Operator(BTreeMap<String, String>),
+    /// A person's environment stands in for a pod's identity. Beside a Secret it could only mislead.
+    User,
+}
+
+/// Where the settings of a plugin come from.
+pub struct Origin<'a> {
+    /// A ProviderConfig with its spec, or `None` for the user's own credentials.
+    pub config: Option<(&'a ConfigRef, &'a Json)>,
+    /// The region of the resource that needs the plugin.
+    pub region: Option<&'a str>,
+}
+
+/// It holds credentials, so it has no `Debug`.
+pub struct Resolved {
+    /// Equal settings share one process, whichever ProviderConfig they come from.
+    pub process: ProcessKey,
+    /// The settings hang on a file, whose changes no watch reports.
+    pub reads_files: bool,
+    settings: Settings,
+    /// What errors call the origin.
+    label: String,
+}
+
+impl Origin<'_> {
+    fn label(&self) -> String {
+        self.config.map_or_else(|| "your own credentials".into(), |(named, _)| named.to_string())
+    }
+
+    fn namespace(&self) -> Option<&str> {
+        self.config?.0.namespace.as_deref()
+    }
+
+    pub fn invalid(&self, error: FieldError) -> Fault {
+        Fault::Failed(format!("{}: {error}", self.label()))
+    }
+}
+
+impl Connector {
+    fn is_trusted(&self, origin: &Origin<'_>) -> bool {
+        origin.namespace().is_none() || self.trust_namespaces
+    }
+
+    /// Returns the format's answer, and whether it has read a file for it.
+    fn ask<T>(
+        &self,
+        origin: &Origin<'_>,
+        question: impl FnOnce(&ConfigRequest<'_>) -> Result<T, FieldError>,
+    ) -> Result<(T, bool), Fault> {
+        let has_read = Cell::new(false);
+        let answer = question(&ConfigRequest {
+            provider: &self.provider,
+            spec: origin.config.map_or(&Json::Null, |(_, spec)| spec),
+            namespace: origin.namespace(),
+            region: origin.region,
+            trusted: self.is_trusted(origin),
+            variable: &|name| std::env::var(name).ok(),
+            file: &|path| {
+                has_read.set(true);
+                std::fs::read(path)
+            },
+        });
+        Ok((answer.map_err(|error| origin.invalid(error))?, has_read.get()))
+    }
+
+    /// The Secrets that [`Self::resolve`] needs.
+    pub fn secret_refs(&self, origin: &Origin<'_>) -> Result<Vec<SecretRef>, Fault> {
+        match origin.config {
+            Some(_) => Ok(self.ask(origin, |request| self.format.secret_refs(request))?.0),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    pub fn resolve(&self, origin: &Origin<'_>, secrets: &Secrets) -> Result<Resolved, Fault> {
+        let (mut settings, reads_files) = self.ask(origin, |request| match origin.config {
+            Some(_) => self.format.settings(request, secrets),
+            None => self.format.own_settings(request),
+        })?;
+        // The environment may hold this process's own credentials.
+        if self.is_trusted(origin) {
+            match &self.ambient {
+                Ambient::Operator(variables) => settings.environment.extend(variables.clone()),
+                Ambient::User if secrets.0.is_empty() => {
+                    settings.environment = user_environment().chain(settings.environment).collect()
+                }
+                Ambient::User => {}
+            }
+        }
+        let label = origin.label();
+        let config = msgpack::encode(&settings.config, &self.provider.config.implied_type());
+        let config = config.map_err(|error| self.failed(&label, &settings, error.into()))?;
+        let environment = json!(settings.environment).to_string();
+        let process =
+            Sha256::new().chain_update(config).chain_update(environment).finalize().into();
+        Ok(Resolved { process, reads_files, settings, label })
+    }
+
+    /// Starts the process if it is not up. The pool has answered the permit.
+    pub async fn open(
+        &self,
+        Resolved { settings, label, .. }: Resolved,
+        permit: Arc<ReadPermit<Facts>>,
+    ) -> Result<(Session, Connected), Fault> {
+        let process = self.pool.process(&permit, self.start(&settings)).await;
+        let process = process.map_err(|error| self.failed(&label, &settings, error))?;
+        let facts = settings.facts.into_iter().chain(process.1.clone()).collect();
+        let session = Session::new(process, permit, self.provider.clone());
+        Ok((session, Connected { facts, secrets: settings.secrets }))
+    }
+
+    /// Takes up a process that is still running. Without its settings, none of its errors can be masked.
+    pub fn resume(&self, permit: Arc<ReadPermit<Facts>>) -> Option<Session> {
+        Some(Session::new(Pool::running(&permit)?, permit, self.provider.clone()))
+    }
+
+    async fn start(&self, settings: &Settings) -> Result<(Plugin, Facts), Error> {
+        debug!("starting a plugin process");
+        let launch =
+            Launch { path: self.plugin.clone(), environment: settings.environment.clone() };
+        let Provider { config, provider_meta, capabilities, data_sources, .. } = &*self.provider;
+        let plugin = Plugin::configured(
+            &launch,
+            config,
+            provider_meta.as_ref(),
+            *capabilities,
+            &settings.config,
+        )
+        .await?;
+        let mut facts = Facts::new();
+        for probe in &settings.probes {
+            if let Some(block) = data_sources.get(&probe.data_source) {
+                facts.extend(
+                    probe.facts_in(&plugin.read_data_source(&probe.data_source, block).await?),
+                );
+            }
+        }
+        Ok((plugin, facts))
+    }
+
+    fn failed(&self, label: &str, settings: &Settings, error: Error) -> Fault {
+        // Only a spec that follows the plugin's own schema has a field for each of its paths.
+        let spelled = |error: &Diagnostic| {
+            if error.path.is_empty() || self.provider.config_format.is_some() {
+                return error.to_string();
+            }
+            let field = self.provider.config_layout().spell("spec.configuration", &error.path);
+            format!("{field}: {}", error.message)
+        };
+        let text = match error {
+            Error::Refused(errors) => errors.iter().map(spelled).collect::<Vec<_>>().join("; "),
+            other => other.to_string(),
+        };
+        Fault::Failed(format!("{label}: {}", redact(&text, settings.secrets.iter())))
+    }
+}
+
+/// Leaves out what would have a plugin write logs, or serve elsewhere than we expect.
+fn user_environment() -> impl Iterator<Item = (String, String)> {
+    let all = std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    all.filter(|(name, _)| {
+        !["TF_LOG", "TF_ACC", "PLUGIN_"].iter().any(|prefix| name.starts_with(prefix))
+    })
+}

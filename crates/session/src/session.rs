@@ -1,0 +1,149 @@
+//! A configured plugin, in the lifecycle's terms. Its errors are classified here, and nowhere else.
+
+use std::sync::Arc;
+
+use jetbridge_lifecycle::{Apply, ApplyReply, Fault};
+use jetbridge_model::{Facts, Kind, Provider};
+use jetbridge_plugin::{Error, Plugin, ProcessKey, ReadPermit, ResourceType, Running};
+use jetbridge_value::{Diagnostic, Instance, Path, Planned, Value};
+
+/// Its process stays up for as long as it lasts.
+pub struct Session {
+    process: Running<Facts>,
+    permit: Arc<ReadPermit<Facts>>,
+    provider: Arc<Provider>,
+}
+
+/// What calls have shown of the cloud's patience. The greater counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pressure {
+    #[default]
+    Unknown,
+    Answered,
+    Throttled,
+}
+
+impl Pressure {
+    pub fn of_fault(provider: &Provider, fault: &Fault) -> Self {
+        match fault {
+            Fault::Refused(errors) => Self::of_answer(provider, errors),
+            Fault::Failed(message) if provider.errors.is_throttling(message) => Self::Throttled,
+            Fault::Failed(_) | Fault::Conflict | Fault::Deferred => Self::Unknown,
+        }
+    }
+
+    pub fn of_answer(provider: &Provider, errors: &[Diagnostic]) -> Self {
+        // An error about one field is a mistake in the spec, even if the field is a rate limit.
+        let mut general = errors.iter().filter(|error| error.path.is_empty());
+        let is_throttled = general.any(|error| provider.errors.is_throttling(&error.message));
+        if is_throttled { Self::Throttled } else { Self::Answered }
+    }
+}
+
+impl Session {
+    pub(crate) fn new(
+        process: Running<Facts>,
+        permit: Arc<ReadPermit<Facts>>,
+        provider: Arc<Provider>,
+    ) -> Self {
+        Self { process, permit, provider }
+    }
+
+    pub fn process(&self) -> ProcessKey {
+        self.permit.key
+    }
+
+    fn plugin(&self) -> &Plugin {
+        &self.process.0
+    }
+
+    pub async fn upgrade(&self, kind: &Kind, version: i64, json: &str) -> Result<Value, Fault> {
+        self.plugin().upgrade(resource_type(kind), version, json).await.map_err(fault)
+    }
+
+    /// The instance does not exist if the plugin has no import.
+    pub async fn import(&self, kind: &Kind, id: &str) -> Result<Instance, Fault> {
+        match self.plugin().import(resource_type(kind), id).await {
+            Err(Error::Unimplemented(_)) => Ok(Instance::default()),
+            imported => imported.map_err(fault),
+        }
+    }
+
+    pub async fn import_identity(&self, kind: &Kind, identity: &Value) -> Result<Instance, Fault> {
+        let Some(schema) = &kind.schema.identity else {
+            return Err(Fault::Failed("this type has no identity; give its ID".into()));
+        };
+        self.plugin().import_identity(resource_type(kind), schema, identity).await.map_err(fault)
+    }
+
+    /// Hands each object of a kind to `take`, or else what went wrong with it.
+    pub async fn list(
+        &self,
+        kind: &Kind,
+        arguments: &Value,
+        mut take: impl FnMut(Result<Instance, Fault>),
+    ) -> Result<(), Fault> {
+        let Some(schema) = &kind.schema.list else {
+            return Err(Fault::Failed("the plugin cannot list this type".into()));
+        };
+        let take = |listed: Result<Instance, Error>| take(listed.map_err(fault));
+        self.plugin().list(resource_type(kind), schema, arguments, take).await.map_err(fault)
+    }
+
+    /// Lists the objects with `value` at `path`. An error along the way counts only if it finds none.
+    pub async fn search(
+        &self,
+        kind: &Kind,
+        arguments: &Value,
+        path: &Path,
+        value: &Value,
+    ) -> Result<Vec<Instance>, Fault> {
+        let (mut found, mut trouble) = (Vec::new(), None);
+        let take = |listed: Result<Instance, Fault>| match listed {
+            Ok(object) => found.extend((object.state.at(path) == value).then_some(object)),
+            Err(fault) => trouble = Some(fault),
+        };
+        self.list(kind, arguments, take).await?;
+        match trouble {
+            Some(fault) if found.is_empty() => Err(fault),
+            _ => Ok(found),
+        }
+    }
+
+    pub async fn read(&self, kind: &Kind, current: &Instance) -> Result<Instance, Fault> {
+        self.plugin().read(resource_type(kind), current).await.map_err(fault)
+    }
+
+    pub async fn validate(&self, kind: &Kind, config: &Value) -> Result<(), Fault> {
+        self.plugin().validate(resource_type(kind), config).await.map_err(fault)
+    }
+
+    pub async fn plan(
+        &self,
+        kind: &Kind,
+        prior: &Instance,
+        config: &Value,
+    ) -> Result<Planned, Fault> {
+        self.plugin().plan(resource_type(kind), prior, config).await.map_err(fault)
+    }
+
+    /// Never drop this future: the cloud would carry on, and no ID would come back.
+    pub async fn apply(&self, kind: &Kind, apply: &Apply<'_>) -> Result<ApplyReply, Fault> {
+        let applied =
+            self.plugin().apply(resource_type(kind), apply.prior, apply.planned, apply.config);
+        let (applied, phrases) = (applied.await.map_err(fault)?, &self.provider.errors);
+        let is_rejected = applied.errors.iter().any(|error| phrases.is_rejection(&error.message));
+        Ok(ApplyReply { applied, is_rejected })
+    }
+}
+
+fn resource_type(kind: &Kind) -> ResourceType<'_> {
+    ResourceType { name: &kind.type_name, block: kind.block(), ty: &kind.state_type }
+}
+
+fn fault(error: Error) -> Fault {
+    match error {
+        Error::Refused(diagnostics) => Fault::Refused(diagnostics),
+        other => Fault::Failed(other.to_string()),
+    }
+}
