@@ -3,6 +3,7 @@
 //! One key never has two passes at once. The queue knows nothing of plugin processes: a pass that
 //! must wait for the pool blocks its own lane, and no other.
 
+mod first_looks;
 mod group;
 mod pace;
 #[cfg(test)]
@@ -20,8 +21,9 @@ use tokio::{
 
 pub use self::group::{Lane, Phase};
 use self::{
+    first_looks::FirstLooks,
     group::{Group, Position, Running},
-    pace::{FirstLooks, Pace},
+    pace::Pace,
 };
 
 /// Passes may run this far ahead of their rate, as in Crossplane's own limiter.
@@ -41,7 +43,7 @@ pub struct Limits {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Due {
     Now(Lane),
-    /// The first poll after a start or a handover. These are spread over the poll interval.
+    /// The first poll after a start or a handover. These are paced.
     FirstLook,
 }
 
@@ -88,7 +90,7 @@ struct State<K, G> {
     groups: HashMap<G, Group<K>>,
     enqueued: u64,
     pace: Pace,
-    first_looks: FirstLooks,
+    first_looks: FirstLooks<K, G>,
 }
 
 struct Entry<G> {
@@ -128,16 +130,12 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> Queue<K, G> {
 
     /// Asks for a pass, unless one is running.
     pub fn wake_if_idle(&self, key: &K, group: &G, due: Due) {
-        self.change(|state| {
-            if state.running(key).is_none() {
-                state.bring_forward(key, group, due)
-            }
-        });
+        self.change(|state| state.bring_forward(key, group, due));
     }
 
     pub async fn next(&self) -> Taken<K, G> {
         loop {
-            let taken = self.state.lock().take(Instant::now());
+            let taken = self.state.lock().take();
             match taken {
                 Ok(taken) => return taken,
                 Err(Some(again)) => drop(timeout_at(again, self.changed.notified()).await),
@@ -186,7 +184,8 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> Queue<K, G> {
 
     /// Drops all of a group's keys but those that are running.
     pub fn clear(&self, name: &G) {
-        self.change(|State { entries, groups, .. }| {
+        self.change(|State { entries, groups, first_looks, .. }| {
+            first_looks.keys.remove(name);
             entries.retain(|_, entry| entry.group != *name || entry.waits.is_none());
             groups.get_mut(name).map(|group| group.waiting.clear())
         });
@@ -195,9 +194,12 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> Queue<K, G> {
     /// Sums over the groups that `counts` picks.
     pub fn load(&self, counts: impl Fn(&G) -> bool) -> Load {
         let (state, now, mut load) = (self.state.lock(), Instant::now(), Load::default());
+        let first_looks = state.first_looks.keys.iter().filter(|(name, _)| counts(name));
+        load.due = first_looks.map(|(_, keys)| keys.len()).sum();
         for (_, group) in state.groups.iter().filter(|(name, _)| counts(name)) {
             let lanes = group.waiting.values();
             load.due += lanes.map(|lane| lane.range(..=(now, u64::MAX)).count()).sum::<usize>();
+            load.due += group.count(|pass| pass.phase == Phase::Blocked);
             load.running += group.running.len();
             load.slow +=
                 group.count(|pass| pass.phase == Phase::SlowApply || now - pass.began > STALLED);
@@ -220,8 +222,9 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> State<K, G> {
     /// A key that waits already keeps the more urgent lane and the earlier time.
     fn bring_forward(&mut self, key: &K, group: &G, due: Due) {
         let (mut lane, mut time) = match due {
+            _ if self.running(key).is_some() => return,
+            Due::FirstLook => return self.first_looks.push(key.clone(), group.clone()),
             Due::Now(lane) => (lane, Instant::now()),
-            Due::FirstLook => (Lane::Poll, self.first_looks.next(Instant::now())),
         };
         if let Some((waits_in, (since, _))) = self.entries.get(key).and_then(|entry| entry.waits) {
             lane = lane.min(waits_in.unwrap_or(Lane::Change));
@@ -250,16 +253,21 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> State<K, G> {
     }
 
     /// `Err` says when to look again, if nothing else happens first.
-    fn take(&mut self, now: Instant) -> Result<Taken<K, G>, Option<Instant>> {
+    fn take(&mut self) -> Result<Taken<K, G>, Option<Instant>> {
+        while let Some((key, group)) = self.first_looks.pop_due(Instant::now()) {
+            self.bring_forward(&key, &group, Due::Now(Lane::Poll));
+        }
+        let now = Instant::now();
         if let Some(open) = self.pace.closed_until(now, BURST) {
             return Err(Some(open));
         }
         self.groups.retain(|_, group| !group.is_idle());
         let (name, lane) = self.choose(now).ok_or_else(|| {
             let limit = self.limits.passes_per_lane;
-            self.groups.values().filter_map(|group| group.next_change(limit, now)).min()
+            let times = self.groups.values().filter_map(|group| group.next_change(limit, now));
+            times.chain(self.first_looks.next_due()).min()
         })?;
-        self.start(name, lane, now).ok_or(Some(now))
+        self.start(name, lane).ok_or(Some(now))
     }
 
     /// The least busy group goes first, so that a slow account slows only itself.
@@ -275,8 +283,8 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> State<K, G> {
         ready.min_by_key(|(rank, ..)| *rank).map(|(_, name, lane)| (name.clone(), lane))
     }
 
-    fn start(&mut self, name: G, lane: Lane, now: Instant) -> Option<Taken<K, G>> {
-        let group = self.groups.get_mut(&name)?;
+    fn start(&mut self, name: G, lane: Lane) -> Option<Taken<K, G>> {
+        let (group, now) = (self.groups.get_mut(&name)?, Instant::now());
         let ((due, _), key) = group.waiting.get_mut(&Some(lane))?.pop_first()?;
         self.entries.get_mut(&key)?.waits = None;
         let pass = Running { lane, phase: Phase::Reading, began: now, is_due_again: false };

@@ -5,7 +5,6 @@ use std::time::Duration;
 use jetbridge_session::Pressure;
 use tokio::time::Instant;
 
-const FIRST_LOOK_SPACING: Duration = Duration::from_millis(50);
 const FIRST_SPACING: Duration = Duration::from_millis(250);
 const MAX_SPACING: Duration = Duration::from_secs(10);
 /// Below this, the spacing is dropped.
@@ -26,30 +25,6 @@ impl Pace {
 
     pub fn spend(&mut self, now: Instant, spacing: Duration) {
         self.0 = Some(self.0.map_or(now, |spent| spent.max(now)) + spacing);
-    }
-}
-
-/// Gives first looks their times: twenty a second, and scattered over the interval where that is too slow.
-pub struct FirstLooks {
-    interval: Duration,
-    pace: Pace,
-    scattered: f64,
-}
-
-impl FirstLooks {
-    pub fn new(interval: Duration) -> Self {
-        Self { interval, pace: Pace::default(), scattered: 0.0 }
-    }
-
-    pub fn next(&mut self, now: Instant) -> Instant {
-        let due = self.pace.closed_until(now, Duration::ZERO).unwrap_or(now);
-        if due < now + self.interval {
-            self.pace.spend(now, FIRST_LOOK_SPACING);
-            return due;
-        }
-        // Steps of the golden ratio are spread evenly, however many there come to be.
-        self.scattered = (self.scattered + std::f64::consts::GOLDEN_RATIO).fract();
-        now + self.interval.mul_f64(self.scattered)
     }
 }
 

@@ -251,6 +251,17 @@ async fn first_looks_are_paced_yet_end_within_the_interval_and_hold_up_no_change
 }
 
 #[tokio::test(start_paused = true)]
+async fn first_looks_come_one_group_after_another() {
+    let queue = Queue::new(DEFAULTS, POLL);
+    for (key, group) in (0..9).zip("abc".chars().cycle()) {
+        queue.wake(&key, &group, Due::FirstLook);
+    }
+    let mut groups = Vec::from_iter(work(&queue, 9, Pressure::Answered).await.1.chars());
+    groups.dedup();
+    assert_eq!(groups.len(), 3);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_pass_that_waits_for_the_pool_holds_up_its_own_lane_only() {
     let queue = queue(&[(1, 'a', Lane::Change)]);
     assert_eq!(due(&queue), [1]);
