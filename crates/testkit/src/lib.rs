@@ -1,7 +1,9 @@
 //! Real parts on loopback, for the tests and the demo: etcd, kube-apiserver, moto behind a proxy
-//! that records calls and injects faults, and the controller itself.
+//! that records calls and injects faults, and the controller itself. A test plugin with a [`Cloud`]
+//! of its own misbehaves on cue, as no real one will.
 
 mod azure;
+mod cloud;
 mod cluster;
 mod control_plane;
 mod controller;
@@ -15,6 +17,7 @@ mod provider_registry;
 mod proxy;
 mod pulled;
 mod sdk;
+pub mod test_plugin;
 mod tofu;
 mod tools;
 mod web;
@@ -23,6 +26,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 pub use azure::Azure;
+pub use cloud::{Cloud, Cue, Hold, Op, Visit};
 pub use cluster::{Cluster, Object, condition};
 pub use control_plane::ControlPlane;
 pub use controller::{Controller, Metrics};
