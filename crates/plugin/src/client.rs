@@ -73,6 +73,21 @@ impl Plugin {
         check(reply.diagnostics).map(|()| plugin)
     }
 
+    /// False once it has died, hung or been interrupted.
+    pub fn is_fit(&self) -> bool {
+        self.link.is_fit()
+    }
+
+    /// Makes every call in this process return early. Applies return their partial state.
+    pub async fn interrupt(&self) {
+        self.link.interrupt().await;
+    }
+
+    /// Asks the process to exit, and kills it if it does not.
+    pub async fn shut_down(&self) {
+        self.link.shut_down().await;
+    }
+
     pub(crate) async fn schema(&self) -> Result<PluginSchema, Error> {
         let reply = self.raw_schema().await?;
         let method = (v5::GET_RESOURCE_IDENTITY_SCHEMAS, v6::GET_RESOURCE_IDENTITY_SCHEMAS);
