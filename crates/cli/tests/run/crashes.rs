@@ -43,21 +43,6 @@ fn a_create_whose_result_was_lost_is_found_by_its_token() {
 }
 
 #[test]
-fn a_plugin_that_hangs_in_an_apply_is_replaced() {
-    run(async {
-        let stack = Stack::own(&[]).await?;
-        let user = stack.user().await?;
-        let (vpc, _held) = begin_create(&stack, &user, "v", "10.1.0.0/16").await?;
-        let frozen = stack.process.children();
-        stack.process.freeze_children()?;
-        vpc.event("the plugin hung").await?;
-        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
-        assert!(!stack.process.children().contains(&frozen[0]));
-        Ok(())
-    });
-}
-
-#[test]
 fn an_approved_replacement_happens_once_though_each_half_is_cut_off() {
     run(async {
         let generated = Stack::generate("aws-ecr", "aws_ecr_{lifecycle_policy,repository}");
@@ -171,52 +156,6 @@ fn without_a_token_an_unfinished_create_stops_until_a_person_says_what_happened(
 }
 
 #[test]
-fn a_result_is_held_while_the_api_server_is_away() {
-    run(async {
-        let mut stack = Stack::own(&[]).await?;
-        let user = stack.user().await?;
-        let (vpc, release) = begin_create(&stack, &user, "v", "10.1.0.0/16").await?;
-        stack.plane.kill_api_server().await?;
-        release.send(true)?;
-        let logged = |line: &str| stack.process.log().matches(line).count();
-        eventually("the log", async || {
-            holds(logged("holding the result") > 0 && logged("cannot reach the cluster") > 0)
-        })
-        .await?;
-        assert_eq!(logged("cannot reach the cluster"), 1);
-
-        stack.plane.restart_api_server().await?;
-        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
-        stack.plane.apply(&user.secret("later", json!({}))).await?.settled().await.map(drop)
-    });
-}
-
-#[test]
-fn a_rollout_during_a_slow_create_creates_once() {
-    run(async {
-        let mut stack = Stack::own(&["--leader-election"]).await?;
-        let user = stack.user().await?;
-        let (vpc, release) = begin_create(&stack, &user, "v", "10.1.0.0/16").await?;
-        let successor = stack.controller.spawn(&stack.plane).await?;
-        stack.process.terminate()?;
-        let both_ready = async || {
-            holds(
-                stack.process.log().contains("shutting down")
-                    && successor.log().contains("waiting to become"),
-            )
-        };
-        eventually("the overlap", both_ready).await?;
-        release.send(true)?;
-        assert!(stack.process.wait().await?.success());
-
-        vpc.reconcile().await?;
-        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
-        assert!(!vpc.events().await?.iter().any(|event| event.starts_with("Cannot")));
-        Ok(())
-    });
-}
-
-#[test]
 fn a_shutdown_interrupts_a_stuck_create_and_stores_its_partial_state() {
     run(async {
         let mut stack = Stack::own(&[]).await?;
@@ -272,22 +211,6 @@ fn deleting_a_crd_deletes_nothing_in_the_cloud() {
             .await?;
         assert_eq!(user.cloud.writes(), writes);
         assert_eq!(user.cloud.count("DeleteVpc"), 0);
-        Ok(())
-    });
-}
-
-#[test]
-fn a_full_pool_never_ends_a_process_in_the_middle_of_an_apply() {
-    run(async {
-        let stack = Stack::own(&["--max-plugins", "1"]).await?;
-        let (user, other) = (stack.user().await?, stack.user().await?);
-        let (vpc, release) = begin_create(&stack, &user, "v", "10.1.0.0/16").await?;
-        let waiting = stack.plane.apply(&other.secret("s", json!({}))).await?;
-        waiting.failing("raise --max-plugins").await?;
-        release.send(true)?;
-        waiting.settled().await?;
-        is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
-        assert!(stack.metrics()?.contains("jetbridge_plugin_processes 1\n"));
         Ok(())
     });
 }

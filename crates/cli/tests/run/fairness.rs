@@ -113,35 +113,3 @@ fn two_hundred_slow_applies_leave_a_plugin_process_for_reads() {
         Ok(())
     });
 }
-
-#[test]
-fn a_failed_create_is_retried_ahead_of_polls_that_wait() {
-    run(async {
-        let stack = Stack::own(&[]).await?;
-        let user = stack.user().await?;
-        let (proxy, key) = (&user.cloud.proxy, &user.cloud.access_key);
-        let mut polled = Vec::new();
-        // More than the account has places for polls.
-        for at in 0..17 {
-            let name = format!("s{at}");
-            let arn = user.create_secret(json!({"Name": name})).await?;
-            let manifest = user.secret(&name, json!({})).observing(&arn);
-            let manifest = manifest.annotated("crossplane.io/poll-interval", "2s");
-            polled.push(stack.plane.apply(&manifest).await?);
-        }
-        for resource in &polled {
-            resource.settled().await?;
-        }
-        let (_release, released) = watch::channel(false);
-        proxy.inject(key, "DescribeSecret", usize::MAX, Fault::HoldReply(released));
-        user.saw("DescribeSecret", user.cloud.count("DescribeSecret") + 16).await?;
-
-        proxy.inject(key, "CreateVpc", 1, Fault::Reject("InvalidParameterValue"));
-        let vpc = stack.plane.apply(&user.vpc("v", "10.1.0.0/16")).await?;
-        vpc.settled().await?;
-        assert_eq!(user.cloud.count("CreateVpc"), 2);
-        assert_eq!(user.cloud.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
-        assert!(!stack.process.log().contains("no answer"), "the polls are still held");
-        Ok(())
-    });
-}

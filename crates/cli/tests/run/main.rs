@@ -1,4 +1,5 @@
-//! `jetbridge run` on a real API server, with real plugins, and moto for AWS.
+//! `jetbridge run` on a real API server, with real plugins, and moto for AWS. The tests in
+//! `cued` have the test plugin instead.
 #![cfg(test)]
 
 mod adoption;
@@ -7,6 +8,7 @@ mod azure;
 mod changes;
 mod contract;
 mod crashes;
+mod cued;
 mod failures;
 mod fairness;
 mod import;

@@ -180,30 +180,3 @@ fn assert_monitoring_examples_fit(metrics: &Metrics) -> Result<()> {
     }
     Ok(())
 }
-
-#[test]
-fn a_restart_lists_from_the_api_servers_cache_and_misses_no_change() {
-    run(async {
-        let mut stack = Stack::own(&[]).await?;
-        let user = stack.user().await?;
-        let mut secrets = Vec::new();
-        for name in ["edited", "deleted", "edited-later"] {
-            let fields = json!({"description": "first", "recoveryWindowInDays": 0});
-            secrets.push(stack.plane.apply(&user.secret(name, fields)).await?);
-            secrets.last().unwrap().settled().await?;
-        }
-        stack.process.kill().await?;
-        secrets[0].edit(json!({"description": "second"})).await?;
-        secrets[1].delete().await?;
-        stack.process = stack.controller.start(&stack.plane).await?;
-        secrets[1].gone().await?;
-        secrets[2].edit(json!({"description": "second"})).await?;
-        for (secret, name) in [(&secrets[0], "edited"), (&secrets[2], "edited-later")] {
-            secret.settled().await?;
-            assert_eq!(user.describe_secret(name).await?["Description"], "second");
-        }
-        assert!(user.describe_secret("deleted").await.is_err());
-        assert!(!stack.process.log().contains("secretsmanager.aws.upbound.io in pages"));
-        Ok(())
-    });
-}

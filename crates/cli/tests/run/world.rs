@@ -97,10 +97,19 @@ impl Stack {
     }
 
     pub async fn start(generated: &std::path::Path, arguments: &[&str]) -> Result<Stack> {
+        let controller = Controller::new(BINARY, &Tools::get()?.plugin("aws")?);
+        Self::around(controller.behind(&moto().await?.proxy), generated, arguments).await
+    }
+
+    pub async fn around(
+        controller: Controller,
+        generated: &std::path::Path,
+        arguments: &[&str],
+    ) -> Result<Stack> {
         let plane = ControlPlane::start().await?;
         plane.install(&generated.join("crds")).await?;
         // With a poll of hours, all that a test sees is owed to an event or to its own annotation.
-        let controller = Controller::new(BINARY, &Tools::get()?.plugin("aws")?)
+        let controller = controller
             .with(&[
                 "--bundle",
                 &generated.join("bundle").to_string_lossy(),
@@ -109,8 +118,7 @@ impl Stack {
                 "--debug",
             ])
             .with(&["--metrics-bind-address", "127.0.0.1:0"])
-            .with(arguments)
-            .behind(&moto().await?.proxy);
+            .with(arguments);
         Ok(Stack {
             process: controller.start(&plane).await?,
             plane,
