@@ -1,5 +1,6 @@
 //! Rules that have nothing to do with any cloud, tested with the plugin that misbehaves on cue.
 
+mod allocation;
 mod outages;
 mod plugin_faults;
 mod scheduling;
