@@ -3,6 +3,7 @@
 use std::{net::IpAddr, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
+use futures::FutureExt;
 use jetbridge_lifecycle::{Fault, Resource};
 use kube::{
     Api, Client,
@@ -65,11 +66,14 @@ pub async fn request<T>(
 }
 
 /// Takes "not found" for `None`.
-pub async fn optional<T>(call: impl Future<Output = kube::Result<T>>) -> kube::Result<Option<T>> {
-    match call.await {
+pub fn optional<T>(
+    call: impl Future<Output = kube::Result<T>>,
+) -> impl Future<Output = kube::Result<Option<T>>> {
+    // Unboxed, the call would be copied into the future of each of its many callers.
+    Box::pin(call).map(|answer| match answer {
         Err(kube::Error::Api(status)) if status.code == 404 => Ok(None),
         other => other.map(Some),
-    }
+    })
 }
 
 pub fn dynamic(

@@ -1,7 +1,6 @@
 //! The gRPC connection to one process, and whether that process is still fit for use.
 
 use std::{
-    pin::pin,
     sync::atomic::{AtomicBool, AtomicU32, Ordering},
     time::Duration,
 };
@@ -123,7 +122,8 @@ impl Link {
         request: Q,
     ) -> Result<R, Error> {
         let path = self.path(method);
-        self.watched(path, self.unary(path, request)).await
+        // Unboxed, the call would be copied into the future of each of its many callers.
+        self.watched(path, Box::pin(self.unary(path, request))).await
     }
 
     /// The timeout holds for each message, so a long list may take as long as it needs.
@@ -134,7 +134,7 @@ impl Link {
         mut take: impl FnMut(R),
     ) -> Result<(), Error> {
         let path = self.path(method);
-        let opened = open_stream(self.grpc.clone(), path, request);
+        let opened = Box::pin(open_stream(self.grpc.clone(), path, request));
         let mut replies = self.in_time(self.watched(path, opened)).await?;
         while let Some(reply) = self.in_time(self.watched(path, replies.message())).await? {
             take(reply);
@@ -189,7 +189,7 @@ impl Link {
     async fn hung(&self) {
         'alive: loop {
             sleep(HEARTBEAT).await;
-            let mut check = pin!(self.unary::<_, Empty>(HEALTH_CHECK, Empty {}));
+            let mut check = Box::pin(self.unary::<_, Empty>(HEALTH_CHECK, Empty {}));
             for _ in 0..MISSED_HEARTBEATS {
                 if timeout(HEARTBEAT, &mut check).await.is_ok() {
                     continue 'alive;

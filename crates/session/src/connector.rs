@@ -130,7 +130,7 @@ impl Connector {
         Resolved { settings, label, .. }: Resolved,
         permit: Arc<ReadPermit<Facts>>,
     ) -> Result<(Session, Connected), Fault> {
-        let process = self.pool.process(&permit, self.start(&settings)).await;
+        let process = self.pool.process(&permit, Box::pin(self.start(&settings))).await;
         let process = process.map_err(|error| self.failed(&label, &settings, error))?;
         let facts = settings.facts.into_iter().chain(process.1.clone()).collect();
         let session = Session::new(process, permit, self.provider.clone());
