@@ -21,9 +21,7 @@ use std::path::Path;
 pub use client::{Plugin, ResourceType};
 pub use error::Error;
 use jetbridge_value::PluginSchema;
-pub use pool::{
-    Answer, ApplyPermit, Pool, PoolLimits, ProcessKey, ReadPermit, Running, STALLED, Urgency,
-};
+pub use pool::{Answer, Permit, Pool, PoolLimits, ProcessKey, Purpose, Running, STALLED};
 pub use process::Launch;
 pub use spawn::spawn;
 

@@ -6,7 +6,7 @@ use jetbridge_lifecycle::{ConfigRef, Connected, Fault, redact};
 use jetbridge_model::{
     ConfigFormat, ConfigRequest, Facts, FieldError, Provider, SecretRef, Secrets, Settings,
 };
-use jetbridge_plugin::{Error, Launch, Plugin, Pool, ProcessKey, ReadPermit};
+use jetbridge_plugin::{Error, Launch, Permit, Plugin, Pool, ProcessKey};
 use jetbridge_value::{Diagnostic, msgpack};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
@@ -128,7 +128,7 @@ impl Connector {
     pub async fn open(
         &self,
         Resolved { settings, label, .. }: Resolved,
-        permit: Arc<ReadPermit<Facts>>,
+        permit: Arc<Permit<Facts>>,
     ) -> Result<(Session, Connected), Fault> {
         let process = self.pool.process(&permit, Box::pin(self.start(&settings))).await;
         let process = process.map_err(|error| self.failed(&label, &settings, error))?;
@@ -138,7 +138,7 @@ impl Connector {
     }
 
     /// Takes up a process that is still running. Without its settings, none of its errors can be masked.
-    pub fn resume(&self, permit: Arc<ReadPermit<Facts>>) -> Option<Session> {
+    pub fn resume(&self, permit: Arc<Permit<Facts>>) -> Option<Session> {
         Some(Session::new(Pool::running(&permit)?, permit, self.provider.clone()))
     }
 

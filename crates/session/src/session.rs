@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use jetbridge_lifecycle::{Apply, ApplyReply, Fault};
 use jetbridge_model::{Facts, Kind, Provider};
-use jetbridge_plugin::{Error, Plugin, ProcessKey, ReadPermit, ResourceType, Running};
+use jetbridge_plugin::{Error, Permit, Plugin, ProcessKey, ResourceType, Running};
 use jetbridge_value::{Diagnostic, Instance, Path, Planned, Value};
 
 /// Its process stays up for as long as it lasts.
 pub struct Session {
     process: Running<Facts>,
-    permit: Arc<ReadPermit<Facts>>,
+    permit: Arc<Permit<Facts>>,
     provider: Arc<Provider>,
 }
 
@@ -43,7 +43,7 @@ impl Pressure {
 impl Session {
     pub(crate) fn new(
         process: Running<Facts>,
-        permit: Arc<ReadPermit<Facts>>,
+        permit: Arc<Permit<Facts>>,
         provider: Arc<Provider>,
     ) -> Self {
         Self { process, permit, provider }

@@ -11,7 +11,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use jetbridge_cluster::KindAddress;
 use jetbridge_lifecycle::{ConfigRef, Connected, Fault, redact};
 use jetbridge_model::{FieldError, Provider, Scope, SecretName, Secrets};
-use jetbridge_plugin::{Pool, PoolLimits, Urgency};
+use jetbridge_plugin::{Pool, PoolLimits, Purpose};
 use jetbridge_session::{Ambient, Connector, Origin, Session};
 use serde_json::Value as Json;
 
@@ -202,7 +202,7 @@ impl Survey {
             return Err(origin.invalid(FieldError::new(&missing.field, problem)));
         }
         let resolved = connector.resolve(&origin, &secrets)?;
-        let permit = connector.pool.request(resolved.process, Urgency::Change);
+        let permit = connector.pool.request(resolved.process, Purpose::Change);
         permit.wait().await;
         connector.open(resolved, permit.into()).await
     }

@@ -1,10 +1,10 @@
-//! One resource's hold on a plugin: its permits, its session, and what its calls have shown.
+//! One resource's hold on a plugin: its permit, its session, and what its calls have shown.
 
 use std::sync::Arc;
 
 use jetbridge_lifecycle::{Connected, Fault, Resource};
 use jetbridge_model::{Facts, Provider};
-use jetbridge_plugin::{Answer, ApplyPermit, Error, ProcessKey, ReadPermit, Urgency};
+use jetbridge_plugin::{Answer, Error, Permit, ProcessKey, Purpose};
 use jetbridge_session::{Origin, Pressure, Session};
 use tokio::time::Instant;
 use tracing::debug;
@@ -18,24 +18,24 @@ use crate::{
     telemetry::Metrics,
 };
 
-/// A pass that is deferred leaves its permits here, and is run again once the pool has answered.
+/// A pass that is deferred leaves its permit here, and is run again once the pool has answered.
 pub struct Link<'a> {
     processes: &'a Processes,
     metrics: &'a Metrics,
-    urgency: Urgency,
-    read: Option<Arc<ReadPermit<Facts>>>,
-    apply: Option<ApplyPermit>,
-    /// The pool has put one of them in line.
-    is_in_line: bool,
+    purpose: Purpose,
+    /// The permit for the latest request, and the pool's answer at the time.
+    permit: Option<(Arc<Permit<Facts>>, Answer)>,
+    /// The pool has refused a request.
+    pub was_refused: bool,
     session: Option<Arc<Session>>,
     pub route: Option<Route>,
     pub pressure: Pressure,
 }
 
 impl<'a> Link<'a> {
-    pub fn new(processes: &'a Processes, metrics: &'a Metrics, urgency: Urgency) -> Self {
-        let (read, apply, is_in_line, session, route, pressure) = Default::default();
-        Self { processes, metrics, urgency, read, apply, is_in_line, session, route, pressure }
+    pub fn new(processes: &'a Processes, metrics: &'a Metrics, purpose: Purpose) -> Self {
+        let (permit, was_refused, session, route, pressure) = Default::default();
+        Self { processes, metrics, purpose, permit, was_refused, session, route, pressure }
     }
 
     fn provider(&self) -> &'a Provider {
@@ -76,56 +76,56 @@ impl<'a> Link<'a> {
         Ok(self.session.is_some())
     }
 
-    fn permit(&mut self, process: ProcessKey) -> Result<Arc<ReadPermit<Facts>>, Fault> {
+    /// A permit that is refused is returned too, and the session that is opened with it says why.
+    fn permit(&mut self, process: ProcessKey) -> Result<Arc<Permit<Facts>>, Fault> {
         self.session = None;
-        let held = self.read.take().filter(|permit| permit.key == process);
-        let pool = &self.processes.connector.pool;
-        let permit = held.unwrap_or_else(|| pool.request(process, self.urgency).into());
-        self.read = Some(permit.clone());
-        self.is_in_line = permit.answer() == Answer::Waiting;
-        if self.is_in_line { Err(Fault::Deferred) } else { Ok(permit) }
-    }
-
-    /// Gets the pool's leave to apply.
-    pub fn admit(&mut self) -> Result<(), Fault> {
-        let (process, pool) = (self.session()?.process(), &self.processes.connector.pool);
-        let held = self.apply.take().filter(|permit| permit.key == process);
-        match self.apply.insert(held.unwrap_or_else(|| pool.request_apply(process))).answer() {
-            Answer::Granted => Ok(()),
-            Answer::Refused => {
-                Err(Fault::Failed(Error::NoRoomToApply(pool.limits.processes).to_string()))
-            }
-            Answer::Waiting => {
-                // The process is for others' reads meanwhile.
-                self.read = None;
-                self.is_in_line = true;
-                Err(Fault::Deferred)
-            }
+        match &self.permit {
+            Some((permit, Answer::Granted)) if permit.key == process => Ok(permit.clone()),
+            _ => self.request(process, self.purpose).map(|(permit, _)| permit),
         }
     }
 
-    /// Ends a pass's use of the plugin, and gives up its permits unless one is in line.
+    /// Gets the pool's leave to apply. While it waits for that, its process is for others' reads.
+    pub fn admit(&mut self) -> Result<(), Fault> {
+        if matches!(&self.permit, Some((permit, Answer::Granted)) if permit.purpose == Purpose::Apply)
+        {
+            return Ok(());
+        }
+        let processes = self.processes.connector.pool.limits.processes;
+        match self.request(self.session()?.process(), Purpose::Apply)? {
+            (_, Answer::Granted) => Ok(()),
+            _ => Err(Fault::Failed(Error::NoRoomToApply(processes).to_string())),
+        }
+    }
+
+    fn request(
+        &mut self,
+        process: ProcessKey,
+        purpose: Purpose,
+    ) -> Result<(Arc<Permit<Facts>>, Answer), Fault> {
+        let permit = Arc::new(self.processes.connector.pool.request(process, purpose));
+        let answer = permit.answer();
+        self.permit = Some((permit.clone(), answer));
+        self.was_refused |= answer == Answer::Refused;
+        if answer == Answer::Waiting { Err(Fault::Deferred) } else { Ok((permit, answer)) }
+    }
+
+    /// Ends a pass's use of the plugin, and gives up its permit unless that is in line.
     pub fn release(&mut self) {
         self.session = None;
-        if !self.is_in_line {
-            self.read = None;
-            self.apply = None;
-        }
+        self.permit.take_if(|(_, answer)| *answer != Answer::Waiting);
     }
 
     pub fn is_in_line(&self) -> bool {
-        self.is_in_line
+        matches!(self.permit, Some((_, Answer::Waiting)))
     }
 
-    /// Returns once the pool has answered.
+    /// Returns once the pool has answered, and keeps the permit if it is granted.
     pub async fn wait(&mut self) {
-        if let Some(permit) = &self.apply {
+        if let Some((permit, _)) = self.permit.take() {
             permit.wait().await;
+            self.permit = (permit.answer() == Answer::Granted).then_some((permit, Answer::Granted));
         }
-        if let Some(permit) = &self.read {
-            permit.wait().await;
-        }
-        self.is_in_line = false;
     }
 
     pub fn session(&self) -> Result<Arc<Session>, Fault> {

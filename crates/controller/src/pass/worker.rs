@@ -4,7 +4,7 @@ use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use futures::FutureExt;
 use jetbridge_lifecycle::{End, Fault, Next, Resource, Subject, check, reconcile, report};
-use jetbridge_plugin::Urgency;
+use jetbridge_plugin::Purpose;
 use jiff::Timestamp;
 use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
@@ -45,8 +45,8 @@ async fn serve(
     Taken { key, group, lane, waited }: Taken<Key, ConfigName>,
 ) {
     let Services { index, queue, tenure, metrics, .. } = &*services;
-    let urgency = if lane == Lane::Change { Urgency::Change } else { Urgency::Poll };
-    let (mut link, mut waited) = (Link::new(&services.processes, metrics, urgency), waited);
+    let purpose = if lane == Lane::Change { Purpose::Change } else { Purpose::Poll };
+    let (mut link, mut waited) = (Link::new(&services.processes, metrics, purpose), waited);
     let (then, acted_on) = loop {
         if !tenure.is_valid() {
             break (Then::After(HOUSEKEEPING, lane), index.cache().intent(&key));
@@ -75,6 +75,12 @@ async fn serve(
         waited += since.elapsed();
     };
     queue.finish(&key, then, link.pressure);
+    if link.was_refused {
+        services.processes.note_refusal(key.clone());
+    }
+    for refused in services.processes.take_refused_if_room() {
+        index.wake(&refused, Due::Now(Lane::Change));
+    }
     // The pass has seen its own writes. Anything else is news.
     if index.cache().intent(&key) != acted_on {
         index.wake(&key, Due::Now(Lane::Change));

@@ -71,6 +71,7 @@ pub struct Taken<K, G> {
 /// What the queue holds, of one group or of all.
 #[derive(Default)]
 pub struct Load {
+    /// A pass that waits for the pool counts here. It starts afresh, so no handover need wait for it.
     pub due: usize,
     pub running: usize,
     /// Slow applies, and other passes that have stalled.
@@ -199,10 +200,12 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> Queue<K, G> {
         for (_, group) in state.groups.iter().filter(|(name, _)| counts(name)) {
             let lanes = group.waiting.values();
             load.due += lanes.map(|lane| lane.range(..=(now, u64::MAX)).count()).sum::<usize>();
-            load.due += group.count(|pass| pass.phase == Phase::Blocked);
-            load.running += group.running.len();
-            load.slow +=
-                group.count(|pass| pass.phase == Phase::SlowApply || now - pass.began > STALLED);
+            let blocked = group.count(|pass| pass.phase == Phase::Blocked);
+            let is_stalled =
+                |pass: &Running| pass.phase != Phase::Blocked && now - pass.began > STALLED;
+            load.due += blocked;
+            load.running += group.running.len() - blocked;
+            load.slow += group.count(|pass| pass.phase == Phase::SlowApply || is_stalled(pass));
             load.applying += group.applying();
             load.throttled_groups += usize::from(group.throttle.is_on());
         }

@@ -270,6 +270,10 @@ async fn a_pass_that_waits_for_the_pool_holds_up_its_own_lane_only() {
     fill(&queue, 3..4, 'a', Lane::Poll);
     fill(&queue, 4..5, 'b', Lane::Change);
     assert_eq!(due(&queue), [4, 3]);
+    queue.finish(&3, Then::Rest, Pressure::Answered);
+    tokio::time::advance(STALLED * 2).await;
+    let load = queue.load(|group| *group == 'a');
+    assert_eq!((load.due, load.running, load.slow), (2, 0, 0), "it holds up no handover");
     queue.enter(&1, Phase::Reading);
     assert_eq!(due(&queue), [2]);
 }

@@ -19,7 +19,7 @@ use futures::future::join_all;
 use tokio::{sync::OnceCell, time::Instant};
 
 use self::allocator::Allocator;
-pub use self::allocator::{Answer, Key as ProcessKey, Permit, STALLED, Urgency};
+pub use self::allocator::{Answer, Key as ProcessKey, Purpose, STALLED};
 use crate::{client::Plugin, error::Error};
 
 /// How long a failed start answers for everyone with the same configuration.
@@ -38,38 +38,38 @@ pub struct PoolLimits {
 pub struct Pool<T> {
     pub limits: PoolLimits,
     processes: Allocator<Start<T>>,
-    appliers: Allocator<()>,
     starts: AtomicU64,
 }
 
 pub type Running<T> = Arc<(Plugin, T)>;
 /// How the start of a process went, and when it ended.
 pub type Start<T> = OnceCell<(Result<Running<T>, Error>, Instant)>;
-pub type ReadPermit<T> = Permit<Start<T>>;
-pub type ApplyPermit = Permit<()>;
+pub type Permit<T> = allocator::Permit<Start<T>>;
 
 impl<T> Pool<T> {
     pub fn new(limits: PoolLimits) -> Self {
-        let has_reserve = limits.processes >= SMALLEST_WITH_RESERVE;
-        let appliers = Allocator::new(if has_reserve { limits.processes - 1 } else { usize::MAX });
-        Self { limits, processes: Allocator::new(limits.processes), appliers, starts: 0.into() }
+        let reserve = usize::from(limits.processes >= SMALLEST_WITH_RESERVE);
+        Self {
+            limits,
+            processes: Allocator::new(limits.processes, limits.processes - reserve),
+            starts: 0.into(),
+        }
     }
 
-    /// Asks for the use of a process.
-    pub fn request(&self, key: ProcessKey, urgency: Urgency) -> ReadPermit<T> {
+    pub fn request(&self, key: ProcessKey, purpose: Purpose) -> Permit<T> {
         self.sweep();
-        self.processes.request(key, urgency)
+        self.processes.request(key, purpose)
     }
 
-    /// Asks for the right to apply in it too. Whoever must wait for that gives up the process meanwhile.
-    pub fn request_apply(&self, key: ProcessKey) -> ApplyPermit {
-        self.appliers.request(key, Urgency::Change)
+    /// Whether some requests are refused for now.
+    pub fn is_stuck(&self) -> bool {
+        self.processes.is_stuck()
     }
 
     /// The permit's process, from `start` if there is none yet.
     pub async fn process(
         &self,
-        permit: &ReadPermit<T>,
+        permit: &Permit<T>,
         start: impl Future<Output = Result<(Plugin, T), Error>>,
     ) -> Result<Running<T>, Error> {
         let started = permit.value().ok_or(Error::PoolFull(self.limits.processes))?;
@@ -81,7 +81,7 @@ impl<T> Pool<T> {
     }
 
     /// The permit's process, if it is up.
-    pub fn running(permit: &ReadPermit<T>) -> Option<Running<T>> {
+    pub fn running(permit: &Permit<T>) -> Option<Running<T>> {
         permit.value()?.get()?.0.clone().ok()
     }
 
@@ -92,7 +92,6 @@ impl<T> Pool<T> {
 
     /// Retires what is dead, hung or long idle.
     pub fn sweep(&self) {
-        self.appliers.close(|_, (), idle| idle > Some(self.limits.idle));
         self.processes.close(|_, start, idle| match start.get() {
             Some((Err(_), failed)) => failed.elapsed() > FAILURE_MEMORY,
             Some((Ok(process), _)) if !process.0.link.is_fit() => true,

@@ -1,7 +1,9 @@
+use std::cell::Cell;
+
 use futures::FutureExt;
 use tokio::time::sleep;
 
-use super::{Answer::*, Urgency::*, *};
+use super::{Answer::*, Purpose::*, *};
 
 const TURN: Duration = Duration::from_secs(30);
 const PASS: Duration = Duration::from_millis(100);
@@ -15,14 +17,14 @@ fn key(name: char) -> ProcessKey {
 }
 
 /// Waits, and returns the answer with the whole seconds that it took.
-async fn answer<V: Default>(permit: &Permit<V>) -> (Answer, u64) {
+async fn answer(permit: &Permit<()>) -> (Answer, u64) {
     let since = Instant::now();
     permit.wait().await;
     (permit.answer(), since.elapsed().as_secs())
 }
 
 /// Passes that overlap, so that their place is never free of itself.
-async fn keep_busy<V: Default>(request: impl Fn() -> Permit<V>) {
+async fn keep_busy(request: impl Fn() -> Permit<()>) {
     let worker = async |delay| {
         sleep(delay).await;
         loop {
@@ -69,13 +71,13 @@ async fn a_process_keeps_its_place_until_its_polls_are_done_or_a_change_needs_it
 
 #[tokio::test(start_paused = true)]
 async fn a_busy_process_makes_way_after_its_turn_and_does_not_take_the_place_straight_back() {
-    for urgency in [Change, Poll] {
+    for purpose in [Change, Poll] {
         let pool = pool(1);
         let test = async {
-            let waiter = pool.request(key('b'), urgency);
+            let waiter = pool.request(key('b'), purpose);
             assert_eq!(answer(&waiter).await, (Granted, TURN.as_secs()));
             sleep(TURN / 2).await;
-            assert_eq!(pool.request(key('b'), urgency).answer(), Granted);
+            assert_eq!(pool.request(key('b'), purpose).answer(), Granted);
         };
         beside(keep_busy(|| pool.request(key('a'), Change)), test).await;
     }
@@ -108,43 +110,43 @@ async fn a_process_with_a_stalled_pass_is_the_last_to_be_asked_to_leave() {
 #[tokio::test(start_paused = true)]
 async fn the_last_process_never_applies_while_all_others_do() {
     let pool = pool(4);
-    let mut slow = Vec::from(['a', 'b', 'c', 'c'].map(|name| pool.request_apply(key(name))));
-    let _processes = ['a', 'b', 'c'].map(|name| pool.request(key(name), Change));
-    let last = pool.request_apply(key('d'));
+    let mut slow = Vec::from(['a', 'b', 'c', 'c'].map(|name| pool.request(key(name), Apply)));
+    let last = pool.request(key('d'), Apply);
     assert_eq!(last.answer(), Waiting);
     assert_eq!(pool.request(key('e'), Poll).answer(), Granted, "the waiter holds no process");
     assert_eq!(answer(&last).await, (Refused, TURN.as_secs()));
-    assert_eq!(pool.request_apply(key('a')).answer(), Granted);
+    assert_eq!(pool.request(key('a'), Apply).answer(), Granted);
     slow.pop();
-    assert_eq!(last.answer(), Refused);
+    assert!(pool.is_stuck());
     slow.pop();
+    assert!(!pool.is_stuck());
     assert_eq!(last.answer(), Granted);
 }
 
 #[tokio::test(start_paused = true)]
 async fn applies_that_load_has_slowed_are_waited_for() {
     let pool = pool(4);
-    let [_a, _b, third] = ['a', 'b', 'c'].map(|name| pool.request_apply(key(name)));
+    let [_a, _b, third] = ['a', 'b', 'c'].map(|name| pool.request(key(name), Apply));
     let end = async move {
         sleep(STALLED * 2).await;
         drop(third);
     };
-    let waiter = pool.request_apply(key('d'));
+    let waiter = pool.request(key('d'), Apply);
     assert_eq!(tokio::join!(end, answer(&waiter)).1, (Granted, 21));
 }
 
 #[tokio::test(start_paused = true)]
 async fn an_endless_run_of_quick_applies_does_not_keep_another_waiting() {
     let pool = pool(4);
-    let _slow = ['a', 'b'].map(|name| pool.request_apply(key(name)));
-    let test = async { answer(&pool.request_apply(key('d'))).await };
-    assert_eq!(beside(keep_busy(|| pool.request_apply(key('c'))), test).await, (Granted, 30));
+    let _slow = ['a', 'b'].map(|name| pool.request(key(name), Apply));
+    let test = async { answer(&pool.request(key('d'), Apply)).await };
+    assert_eq!(beside(keep_busy(|| pool.request(key('c'), Apply)), test).await, (Granted, 30));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_small_pool_keeps_no_process_for_reads() {
     let pool = pool(3);
-    let all = ['a', 'b', 'c'].map(|name| pool.request_apply(key(name)));
+    let all = ['a', 'b', 'c'].map(|name| pool.request(key(name), Apply));
     assert!(all.iter().all(|permit| permit.answer() == Granted));
 }
 
@@ -177,4 +179,55 @@ async fn only_an_idle_process_is_retired() {
     drop(held);
     pool.retire(key('a'));
     assert_eq!(pool.process_count(), 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_process_that_is_closed_in_an_apply_still_counts_as_applying() {
+    let pool = pool(4);
+    let _slow = ['a', 'b', 'c'].map(|name| pool.request(key(name), Apply));
+    pool.processes.close(|closed, _, _| *closed == key('a'));
+    assert_eq!(pool.request(key('a'), Apply).answer(), Waiting);
+    assert_eq!(pool.request(key('a'), Change).answer(), Granted);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_change_goes_before_a_backlog_of_overdue_polls() {
+    let pool = pool(2);
+    let endless = ('a'..='t').map(|name| {
+        keep_busy({
+            let pool = &pool;
+            move || pool.request(key(name), Poll)
+        })
+    });
+    let test = async {
+        sleep(TURN * 3 / 2).await;
+        assert_eq!(answer(&pool.request(key('z'), Change)).await, (Granted, 0));
+    };
+    beside(join_all(endless).map(drop), test).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_burst_in_two_hundred_accounts_starts_few_processes_twice_and_refuses_nobody() {
+    let (allocator, starts) = (Allocator::<OnceCell<()>>::new(10, 9), Cell::new(0));
+    let granted = async |permit: allocator::Permit<OnceCell<()>>| {
+        permit.wait().await;
+        assert_eq!(permit.answer(), Granted);
+        let start = async || {
+            starts.update(|starts| starts + 1);
+            sleep(Duration::from_secs(2)).await
+        };
+        permit.value().unwrap().get_or_init(start).await;
+        permit
+    };
+    let create = async |account| {
+        let read = granted(allocator.request([account; 32], Change)).await;
+        let apply = allocator.request([account; 32], Apply);
+        drop(read);
+        let _apply = granted(apply).await;
+        sleep(Duration::from_secs(1)).await;
+    };
+    let began = Instant::now();
+    join_all((0..200).map(create)).await;
+    assert!(starts.get() <= 230, "{}", starts.get());
+    assert!(began.elapsed() < Duration::from_secs(100), "{:?}", began.elapsed());
 }

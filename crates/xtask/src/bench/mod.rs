@@ -6,6 +6,7 @@ mod floor;
 mod growth;
 mod idle;
 mod polls;
+mod references;
 mod report;
 mod restart;
 mod rig;
@@ -43,6 +44,8 @@ enum Scenario {
     Accounts,
     /// Many kinds and Secrets, and no resource
     Idle,
+    /// One resource with 200 references, and one with 2,000
+    References,
 }
 
 struct Size {
@@ -115,6 +118,7 @@ pub async fn run(bench: Bench) -> Result<()> {
             Scenario::Growth => growth::run(size, &mut findings).await?,
             Scenario::Accounts => accounts::run(size, &mut findings).await?,
             Scenario::Idle => idle::run(size, &mut findings).await?,
+            Scenario::References => references::run(&mut findings).await?,
         }
         report.add(&format!("{scenario:?}").to_lowercase(), findings)?;
     }
