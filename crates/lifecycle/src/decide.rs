@@ -35,10 +35,10 @@ pub enum Decision<'a> {
     Keep,
     /// It stays so although a change is called for.
     Hold(Hold),
-    Change(Change<'a>),
+    Change(Operation<'a>),
 }
 
-pub enum Change<'a> {
+pub enum Operation<'a> {
     Create(&'a Creation),
     Update {
         object: &'a Instance,
@@ -47,7 +47,6 @@ pub enum Change<'a> {
     },
     Replace {
         object: &'a Instance,
-        successor: &'a Creation,
         order: Order,
         plan: &'a Plan,
         repeat: Repeat,
@@ -60,7 +59,7 @@ pub enum Change<'a> {
     Delete(Option<&'a Instance>),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Order {
     DeleteFirst,
     CreateFirst,
@@ -73,30 +72,33 @@ pub fn decide<'a>(
     match comparison {
         Comparison::Unwanted(object) => situation.delete(object.as_ref()),
         Comparison::Missing { absence, .. } => Ok(Decision::Hold(Hold::Missing(absence.clone()))),
-        Comparison::Absent { plan: Some(plan), .. } if !situation.approves(plan) => {
-            Ok(awaiting(plan, Awaited::Create))
+        Comparison::Absent { creation, plan } => {
+            let waits = approval::create_waits(situation.resource, situation.record)?;
+            let held = situation.unapproved(waits, plan.as_ref(), Awaited::Create);
+            Ok(held.unwrap_or(Decision::Change(Operation::Create(creation))))
         }
-        Comparison::Absent { creation, .. } => Ok(Decision::Change(Change::Create(creation))),
         Comparison::Present { object, fit, .. } => match &**fit {
-            Fit::Watched(_) => Ok(Decision::Keep),
+            Fit::ReportOnly(_) => Ok(Decision::Keep),
             Fit::Matches { unemptied, plan } => {
                 Ok(situation.rest(object, unemptied, plan.as_ref()))
             }
             Fit::Differs { difference, plan } => situation.update(object, difference, plan),
-            Fit::MustGo { forced, plan, successor } => {
-                situation.replace(object, forced, plan, successor)
-            }
+            Fit::NeedsReplacement { forced, plan } => situation.replace(object, forced, plan),
         },
     }
 }
 
-fn awaiting(plan: &Plan, of: Awaited) -> Decision<'static> {
-    Decision::Hold(Hold::Approval { plan: plan.id.clone(), of })
-}
-
 impl Situation<'_> {
-    fn approves(&self, plan: &Plan) -> bool {
-        approval::is_approved(self.resource, plan)
+    /// Holds a change that `waits`, unless this very plan is approved.
+    fn unapproved(
+        &self,
+        waits: bool,
+        plan: Option<&Plan>,
+        of: Awaited,
+    ) -> Option<Decision<'static>> {
+        let is_approved = plan.is_some_and(|plan| approval::is_approved(self.resource, plan));
+        let plan = plan.map(|plan| plan.id.clone()).unwrap_or_default();
+        (waits && !is_approved).then_some(Decision::Hold(Hold::Approval { plan, of }))
     }
 
     fn rest<'a>(
@@ -105,13 +107,15 @@ impl Situation<'_> {
         unemptied: &[Path],
         plan: Option<&Plan>,
     ) -> Decision<'a> {
-        match plan {
-            Some(plan) if !self.approves(plan) => awaiting(plan, Awaited::DeleteDeposed),
-            _ if self.record.replacement.deposed().is_some() && self.inputs.policies.delete => {
-                Decision::Change(Change::DeleteDeposed { successor: object })
-            }
-            _ if !unemptied.is_empty() => Decision::Hold(Hold::CannotEmpty(unemptied.to_vec())),
-            _ => Decision::Keep,
+        let waits = approval::deposed_waits(self.record);
+        if let Some(held) = self.unapproved(waits, plan, Awaited::DeleteDeposed) {
+            held
+        } else if self.record.replacement.deposed().is_some() && self.inputs.policies.delete {
+            Decision::Change(Operation::DeleteDeposed { successor: object })
+        } else if !unemptied.is_empty() {
+            Decision::Hold(Hold::CannotEmpty(unemptied.to_vec()))
+        } else {
+            Decision::Keep
         }
     }
 
@@ -121,11 +125,13 @@ impl Situation<'_> {
         difference: &'a Difference,
         plan: &Plan,
     ) -> Result<Decision<'a>, Halt> {
-        if approval::all_changes_wait(self.resource)? && !self.approves(plan) {
-            return Ok(awaiting(plan, Awaited::Update(difference.paths())));
+        let waits = approval::all_changes_wait(self.resource)?;
+        if let Some(held) = self.unapproved(waits, Some(plan), Awaited::Update(difference.paths()))
+        {
+            return Ok(held);
         }
         Ok(match self.count_try(difference.paths())? {
-            Ok(repeat) => Decision::Change(Change::Update { object, difference, repeat }),
+            Ok(repeat) => Decision::Change(Operation::Update { object, difference, repeat }),
             Err(hold) => Decision::Hold(hold),
         })
     }
@@ -135,7 +141,6 @@ impl Situation<'_> {
         object: &'a Instance,
         forced: &[Path],
         plan: &'a Plan,
-        successor: &'a Result<Creation, Problem>,
     ) -> Result<Decision<'a>, Halt> {
         let blocked =
             |obstacle| Ok(Decision::Hold(Hold::Replacement { forced: forced.to_vec(), obstacle }));
@@ -155,15 +160,14 @@ impl Situation<'_> {
         };
         let waits =
             policy == ReplacementPolicy::OnApproval || approval::all_changes_wait(self.resource)?;
-        if waits && !self.approves(plan) {
-            return Ok(awaiting(plan, Awaited::Replace(forced.to_vec())));
+        if let Some(held) = self.unapproved(waits, Some(plan), Awaited::Replace(forced.to_vec())) {
+            return Ok(held);
         }
         let repeat = match self.count_try(forced.to_vec())? {
             Ok(repeat) => repeat,
             Err(hold) => return Ok(Decision::Hold(hold)),
         };
-        let successor = successor.as_ref().map_err(Problem::clone)?;
-        Ok(Decision::Change(Change::Replace { object, successor, order, plan, repeat }))
+        Ok(Decision::Change(Operation::Replace { object, order, plan, repeat }))
     }
 
     /// Whether a successor could get the same ID as this object.
@@ -185,7 +189,7 @@ impl Situation<'_> {
         {
             return Err(Problem::Lagging(Lag::AfterFailedCreate).into());
         }
-        Ok(Decision::Change(Change::Delete(object)))
+        Ok(Decision::Change(Operation::Delete(object)))
     }
 
     /// Counts one more try under this spec, unless the earlier ones have come to a loop.
@@ -204,5 +208,68 @@ impl Situation<'_> {
             return Ok(Err(Hold::Loop { paths, tries }));
         }
         Ok(Ok(Repeat { digest, count: tries.saturating_add(1), last: whole_seconds(self.now) }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jetbridge_model::Rules;
+    use jetbridge_value::Value;
+    use serde_json::{Value as Json, json};
+
+    use super::*;
+    use crate::{
+        compare::LateInit,
+        desired::Desired,
+        plan::Action,
+        policy::Policies,
+        resource::annotation::{APPROVAL, APPROVED_PLAN, REPLACEMENT},
+    };
+
+    /// What is decided of an object with this ID, whose spec forces a replacement under plan `p`.
+    fn replacement(annotations: Json, may_delete: bool, id: Option<&str>) -> String {
+        let fields = json!({"id": {"shape": {"typed": "string"}, "computed": true}});
+        let schema = serde_json::from_value(json!({"version": 0, "block": {"fields": fields}}));
+        let desired =
+            Desired { enforced: Value::Null, initial: Value::Null, write_only: Default::default() };
+        let policies =
+            Policies { create: true, update: true, delete: may_delete, late_initialize: false };
+        let situation = Situation {
+            kind: &Kind::new("thing", schema.unwrap(), Rules::default()),
+            resource: &json!({"metadata": {"annotations": annotations}}).into(),
+            record: &Record::default(),
+            inputs: &Inputs { policies, desired, facts: Default::default() },
+            now: Timestamp::UNIX_EPOCH,
+        };
+        let plan = Plan { id: "p".into(), action: Action::Replace, changes: Vec::new() };
+        let comparison = Comparison::Present {
+            object: Value::object([("id", id.into())]).into(),
+            late_init: LateInit::default(),
+            fit: Fit::NeedsReplacement { forced: Vec::new(), plan }.into(),
+        };
+        match decide(&situation, &comparison) {
+            Ok(Decision::Change(Operation::Replace { order, .. })) => format!("{order:?}"),
+            Ok(Decision::Hold(Hold::Replacement { obstacle, .. })) => format!("{obstacle:?}"),
+            Ok(Decision::Hold(Hold::Approval { plan, .. })) => format!("approve {plan}"),
+            Ok(_) => "something else".into(),
+            Err(_) => "an error".into(),
+        }
+    }
+
+    #[test]
+    fn a_replacement_goes_ahead_only_as_policies_and_annotations_allow() {
+        for (annotations, may_delete, id, expected) in [
+            (json!({}), true, Some("a"), "approve p"),
+            (json!({APPROVED_PLAN: "q"}), true, Some("a"), "approve p"),
+            (json!({APPROVED_PLAN: "p"}), true, Some("a"), "DeleteFirst"),
+            (json!({APPROVED_PLAN: "p"}), false, Some("a"), "Policies"),
+            (json!({REPLACEMENT: "CreateFirst"}), true, Some("a"), "CreateFirst"),
+            (json!({REPLACEMENT: "CreateFirst"}), true, None, "SharedId"),
+            (json!({REPLACEMENT: "DeleteFirst", APPROVAL: "All"}), true, Some("a"), "approve p"),
+            (json!({REPLACEMENT: "deletefirst"}), true, Some("a"), "an error"),
+            (json!({REPLACEMENT: "DeleteFirst", APPROVAL: "all"}), true, Some("a"), "an error"),
+        ] {
+            assert_eq!(replacement(annotations.clone(), may_delete, id), expected, "{annotations}");
+        }
     }
 }

@@ -52,7 +52,7 @@ impl Ledger {
     }
 
     /// The first read after a create turns nulls into empty collections, which is not worth a write.
-    pub fn overlook_likeness(&mut self) {
+    pub fn ignore_emptied_nulls(&mut self) {
         if let (Some(stored), Some(read)) = (&mut self.stored, self.record.object.stored())
             && stored.record.object.stored().is_some_and(|old| old.is_alike(read))
         {
@@ -71,29 +71,37 @@ impl Ledger {
         Ok(())
     }
 
-    /// The result of an apply exists nowhere else, so this never gives up, with or without the Lease.
-    /// It conflicts if another writer's record stands in its place.
-    pub async fn save_result(&mut self, world: &mut impl Applier) -> Result<(), Halt> {
-        if self.stored() == Some(&self.record) {
-            return Ok(());
+    /// Stores the result of an apply, and shows it on the resource. If another writer's record stands
+    /// in its place, the pass ends with a conflict, so that it writes no record again.
+    pub async fn save_result(&mut self, pass: &mut Pass<'_, impl Applier>) -> Result<(), Halt> {
+        match self.insist(pass.world).await? {
+            Verdict::Stored | Verdict::Overwrite | Verdict::Displace => self.announce(pass).await,
+            // The annotations may be the only trace of the result by now.
+            Verdict::Yield | Verdict::Discard => self.annotate(pass).await.and(Err(Halt::Conflict)),
         }
-        let (envelope, mut is_contested) = (self.pack()?, false);
-        for failures in 0.. {
+    }
+
+    /// The result exists nowhere else, so this never gives up, with or without the Lease.
+    async fn insist(&mut self, world: &mut impl Applier) -> Result<Verdict, Halt> {
+        if self.stored() == Some(&self.record) {
+            return Ok(Verdict::Stored);
+        }
+        let (envelope, mut is_contested, mut failures) = (self.pack()?, false, 0);
+        let verdict = loop {
             let tried = match is_contested {
                 false => world.swap(&envelope).await.map(|()| Verdict::Overwrite),
                 true => self.contest(world, &envelope).await,
             };
-            match tried {
-                Ok(Verdict::Yield | Verdict::Discard) => return Err(Halt::Conflict),
-                Ok(Verdict::Stored | Verdict::Overwrite | Verdict::Displace) => break,
-                Err(fault) => {
-                    is_contested |= matches!(fault, Fault::Conflict);
-                    world.back_off(failures, &fault).await;
-                }
-            }
-        }
+            let fault = match tried {
+                Ok(verdict) => break verdict,
+                Err(fault) => fault,
+            };
+            is_contested |= matches!(fault, Fault::Conflict);
+            world.back_off(failures, &fault).await;
+            failures += 1;
+        };
         self.stored = Some(Snapshot { envelope, record: self.record.clone() });
-        Ok(())
+        Ok(verdict)
     }
 
     async fn contest(&self, store: &mut impl Store, ours: &[u8]) -> Result<Verdict, Fault> {
@@ -148,6 +156,11 @@ impl Ledger {
         &mut self,
         pass: &mut Pass<'_, W>,
     ) -> Result<(), Halt> {
+        self.annotate(pass).await?;
+        if self.record.superseded_name.take().is_some() { self.save(pass).await } else { Ok(()) }
+    }
+
+    async fn annotate(&self, pass: &mut Pass<'_, impl Cluster>) -> Result<(), Halt> {
         let Record { external_name, object, create, .. } = &self.record;
         let name = object.stored().and(external_name.clone());
         let pending = pass.resource().time(annotation::CREATE_PENDING);
@@ -161,6 +174,6 @@ impl Ledger {
             let ended = ended.map(|ended| ended.to_string());
             pass.annotate(&[(annotation::EXTERNAL_NAME, name), (outcome, ended)]).await?;
         }
-        if self.record.superseded_name.take().is_some() { self.save(pass).await } else { Ok(()) }
+        Ok(())
     }
 }

@@ -137,6 +137,8 @@ pub(crate) enum Readiness {
 pub(crate) enum Drift {
     None,
     Planned(Plan),
+    /// The object matches, but its create failed, and this plan would delete the one that it replaces.
+    Deposed(Plan),
     /// The object is absent. The problem is why it could not be created either.
     Absent(Option<Problem>),
     /// The plan of a resource that may not update could not be made.

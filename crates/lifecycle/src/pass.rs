@@ -92,7 +92,7 @@ impl<W: Cluster> Pass<'_, W> {
         if self.is_confirmed { Ok(()) } else { self.confirm_afresh().await }
     }
 
-    /// The same, however recently it was confirmed.
+    /// Asks the API server even if this pass has confirmed the resource before.
     pub async fn confirm_afresh(&mut self) -> Result<(), Halt> {
         if self.world.fence() != Fence::Open {
             return Err(Halt::Deferred);

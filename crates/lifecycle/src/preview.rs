@@ -5,10 +5,10 @@ use std::ops::ControlFlow::{Break, Continue};
 use serde_json::{Value as Json, json};
 
 use crate::{
-    compare::Comparison,
-    decide::{Change, Decision},
+    compare::{Comparison, Creation},
+    decide::{Decision, Operation},
     halt::Halt,
-    inputs,
+    inputs, naming,
     observe::{Observation, observe},
     outcome::{Absence, Drift, End, Findings, Hold, Outcome},
     pass::{Pass, Subject},
@@ -16,7 +16,7 @@ use crate::{
     policy::Policies,
     reconcile::{Assessment, assess, decision},
     report::{PAUSED, Wording, report, shown_state},
-    resource::Resource,
+    resource::{Resource, annotation},
     world::{Found, World, Writer},
 };
 
@@ -43,8 +43,12 @@ pub async fn preview(world: &mut impl World, subject: &Subject) -> Preview {
     json["status"] = report(&outcome, world.resource(), world.now()).status.unwrap_or_default();
 
     let wording = Wording { kind: &subject.kind, resource: world.resource(), mask: &outcome.mask };
-    let plan = match &outcome.findings.drift {
-        Some(Drift::Planned(plan)) => Some(plan.clone()),
+    let plan = match (&outcome.findings.drift, &outcome.end) {
+        (Some(Drift::Planned(plan) | Drift::Deposed(plan)), _) => Some(plan.clone()),
+        // Only a delete comes without a plan, since it needs no approval.
+        (_, End::Changed) => {
+            Some(Plan { id: String::new(), action: Action::Delete, changes: Vec::new() })
+        }
         _ => None,
     };
     let (mut held, mut error) = (None, None);
@@ -55,7 +59,7 @@ pub async fn preview(world: &mut impl World, subject: &Subject) -> Preview {
         (End::Held(hold @ Hold::Missing(Absence::NotFound(_) | Absence::Unnamed)), _) => {
             error = Some(wording.hold(hold))
         }
-        (End::Held(hold), Some(Drift::Planned(_))) => held = Some(wording.hold(hold)),
+        (End::Held(hold), _) if plan.is_some() => held = Some(wording.hold(hold)),
         (End::Held(hold), _) => error = Some(wording.hold(hold)),
         (End::Settled(_), Some(Drift::Planned(_))) => {
             held = Some("managementPolicies does not allow Update, so this is only reported".into())
@@ -66,7 +70,7 @@ pub async fn preview(world: &mut impl World, subject: &Subject) -> Preview {
     Preview { plan, held, error, resource: json.into() }
 }
 
-/// Ends as the pass would if its change went well, with the plan of that change among the findings.
+/// Ends as the pass would if its change went well.
 async fn foresee(world: &mut impl World, subject: &Subject) -> Outcome {
     let (mut pass, mut findings) = (Pass::new(world, subject), Findings::default());
     let end = async {
@@ -84,14 +88,19 @@ async fn foresee(world: &mut impl World, subject: &Subject) -> Outcome {
         Ok(match decision(&pass, &inputs, &ledger, &comparison)? {
             Decision::Keep => End::Settled(None),
             Decision::Hold(hold) => End::Held(hold),
-            Decision::Change(Change::Delete(None))
+            Decision::Change(Operation::Delete(None))
                 if ledger.record.replacement.deposed().is_none() =>
             {
                 End::Released
             }
-            Decision::Change(Change::Delete(_) | Change::DeleteDeposed { .. }) => {
-                let plan = Plan { id: String::new(), action: Action::Delete, changes: Vec::new() };
-                findings.drift = Some(Drift::Planned(plan));
+            Decision::Change(Operation::Create(_)) => {
+                // The resources that refer to this one need not wait for a name that its author chose.
+                let name = naming::chosen_name(&subject.kind, pass.resource());
+                pass.annotate(&[(annotation::EXTERNAL_NAME, name)]).await?;
+                End::Changed
+            }
+            Decision::Change(Operation::Replace { .. }) => {
+                Creation::plan(&mut pass, &ledger.record, &inputs.desired).await?;
                 End::Changed
             }
             Decision::Change(_) => End::Changed,
@@ -106,7 +115,9 @@ pub async fn locate(world: &mut impl World, subject: &Subject) -> Result<Json, S
     let mut pass = Pass::new(world, subject);
     let observation = match inputs::gather(&mut pass).await {
         Ok(Continue((inputs, mut ledger))) => observe(&mut pass, &mut ledger, &inputs).await,
-        Ok(Break(_)) => Ok(Observation::Absent(Absence::Unnamed)),
+        Ok(Break(_)) => {
+            return Err("the resource is paused, deleted or about to lose its record".into());
+        }
         Err(halt) => Err(halt),
     };
     let wording = Wording { kind: &subject.kind, resource: pass.resource(), mask: &pass.mask };

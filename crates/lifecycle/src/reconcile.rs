@@ -48,10 +48,10 @@ async fn run(pass: &mut Pass<'_, impl Applier>, findings: &mut Findings) -> Resu
     match decision {
         Decision::Keep => Ok(settled(pass, &ledger, findings)),
         Decision::Hold(hold) => Ok(End::Held(hold)),
-        Decision::Change(change) => {
+        Decision::Change(operation) => {
             let (ledger, inputs) = (&mut ledger, &inputs);
             let mut execution = Execution { pass, ledger, inputs, findings, initialized };
-            execute(&mut execution, change).await.during(step)
+            execute(&mut execution, operation).await.during(step)
         }
     }
 }

@@ -109,6 +109,11 @@ impl Resource {
         self.metadata()["finalizers"].as_array().into_iter().flatten().filter_map(Json::as_str)
     }
 
+    /// Whether the annotation pauses it. Empty policies do so too.
+    pub(crate) fn is_paused(&self) -> bool {
+        self.annotation(annotation::PAUSED) == Some("true")
+    }
+
     /// Whether its status describes an object.
     pub fn shows_object(&self) -> bool {
         self.status()["atProvider"].as_object().is_some_and(|shown| !shown.is_empty())

@@ -102,7 +102,7 @@ pub trait Plugin {
     async fn plan(&mut self, prior: &Instance, config: &Value) -> Result<Planned, Fault>;
 }
 
-/// A world that can change the cloud. Those of `plan` and `import` are none.
+/// A world that can change the cloud. The worlds of `plan` and `import` cannot.
 pub trait Applier: World {
     /// Gets room for the applies of this pass.
     async fn admit(&mut self) -> Result<(), Fault>;

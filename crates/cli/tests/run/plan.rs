@@ -112,6 +112,22 @@ fn without_a_cluster_it_plans_from_the_files_and_the_users_own_keys() {
 }
 
 #[test]
+fn a_reference_to_an_object_that_is_yet_to_be_created_shows_its_chosen_name() {
+    run(async {
+        let manifest = |kind: &str, for_provider: Json| json!({"apiVersion": "iam.aws.upbound.io/v1beta1", "kind": kind, "metadata": {"name": "app"}, "spec": {"forProvider": for_provider}});
+        let policy = "arn:aws:iam::aws:policy/ReadOnlyAccess";
+        let attachment = manifest(
+            "RolePolicyAttachment",
+            json!({"roleRef": {"name": "app"}, "policyArn": policy}),
+        );
+        let input = stream(&[&attachment, &manifest("Role", json!({"assumeRolePolicy": TRUST}))]);
+        let said = plan(&moto().await?.new_account(), None, &["-f", "-"], &input).await?;
+        assert!(said.code == 2 && said.out.contains(r#"+ role      = "app""#), "{}", said.out);
+        Ok(())
+    });
+}
+
+#[test]
 fn a_mistake_exits_with_1_and_names_the_field() {
     run(async {
         let cloud = moto().await?.new_account();

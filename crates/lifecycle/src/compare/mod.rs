@@ -28,7 +28,7 @@ pub enum Comparison {
         absence: Absence,
         plan: Result<Option<Plan>, Problem>,
     },
-    /// There is no object yet. It has a plan to show if its create needs approval.
+    /// There is no object yet. A plan is made for people to see only where a decision may need one.
     Absent {
         creation: Creation,
         plan: Option<Plan>,
@@ -43,22 +43,20 @@ pub enum Comparison {
 /// How an object fits its spec.
 pub enum Fit {
     /// It may not be updated. The plan is that of a dry run.
-    Watched(Result<Option<Plan>, Problem>),
+    ReportOnly(Result<Option<Plan>, Problem>),
     Matches {
         /// The spec has these blocks empty, and the plugin sees no difference in them.
         unemptied: Vec<Path>,
-        /// The plan to delete a deposed object, if that needs approval.
+        /// The plan to delete a deposed object, where a decision may need one.
         plan: Option<Plan>,
     },
     Differs {
         difference: Difference,
         plan: Plan,
     },
-    /// Nothing is destroyed unless its successor can be planned.
-    MustGo {
+    NeedsReplacement {
         forced: Vec<Path>,
         plan: Plan,
-        successor: Result<Creation, Problem>,
     },
 }
 
@@ -110,8 +108,8 @@ async fn fit(
 ) -> Result<(Fit, LateInit), Halt> {
     if !inputs.policies.update {
         return Ok(match dry_run::update(pass, record, inputs, object).await.tolerated()? {
-            Ok((plan, late_init)) => (Fit::Watched(Ok(plan)), late_init),
-            Err(problem) => (Fit::Watched(Err(problem)), LateInit::default()),
+            Ok((plan, late_init)) => (Fit::ReportOnly(Ok(plan)), late_init),
+            Err(problem) => (Fit::ReportOnly(Err(problem)), LateInit::default()),
         });
     }
     let (difference, late_init) = difference::material(pass, record, inputs, object).await?;
@@ -128,8 +126,7 @@ async fn fit(
     } else {
         let Difference { changes, forced, .. } = difference;
         let plan = pass.show(record, Action::Replace, &changes, &forced).await?;
-        let successor = Creation::plan(pass, record, &inputs.desired).await.tolerated()?;
-        Fit::MustGo { forced, plan, successor }
+        Fit::NeedsReplacement { forced, plan }
     };
     Ok((fit, late_init))
 }
@@ -144,11 +141,10 @@ impl Comparison {
             Self::Missing { plan, .. } => Some(Drift::Absent(plan.clone().err())),
             Self::Absent { plan, .. } => plan.as_ref().map(planned),
             Self::Present { fit, .. } => Some(match &**fit {
-                Fit::Watched(Err(problem)) => Drift::Unknown(problem.clone()),
-                Fit::Watched(Ok(plan)) | Fit::Matches { plan, .. } => {
-                    plan.as_ref().map_or(Drift::None, planned)
-                }
-                Fit::Differs { plan, .. } | Fit::MustGo { plan, .. } => planned(plan),
+                Fit::ReportOnly(Err(problem)) => Drift::Unknown(problem.clone()),
+                Fit::ReportOnly(Ok(plan)) => plan.as_ref().map_or(Drift::None, planned),
+                Fit::Matches { plan, .. } => plan.clone().map_or(Drift::None, Drift::Deposed),
+                Fit::Differs { plan, .. } | Fit::NeedsReplacement { plan, .. } => planned(plan),
             }),
         }
     }

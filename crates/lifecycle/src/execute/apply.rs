@@ -58,12 +58,6 @@ impl<W: Applier> Execution<'_, '_, W> {
         Ok(Some(reply))
     }
 
-    /// The first write after an apply stores its result, and the second shows it on the resource.
-    pub async fn store_result(&mut self) -> Result<(), Halt> {
-        self.ledger.save_result(self.pass.world).await?;
-        self.ledger.announce(self.pass).await
-    }
-
     pub async fn publish(&mut self, object: &Instance) -> Result<(), Halt> {
         let (kind, facts) = (self.pass.kind(), &self.inputs.facts);
         connection::publish(self.pass.world, kind, facts, &object.state, self.findings).await

@@ -34,7 +34,8 @@ pub async fn create(
     let (kind, resource) = (pass.kind(), pass.resource().clone());
     let started = start_time(&resource, pass.world.now());
     let earlier_doubt = Standing::of(&ledger.record, &resource).doubt().cloned();
-    ledger.record.create = Create::intended(started, creation.doubt.clone());
+    ledger.record.create =
+        Create::intended(started, earlier_doubt.clone().or(creation.doubt.clone()));
     ledger.record.location =
         naming::location(kind, &resource, &inputs.facts, &inputs.desired.initial);
     ledger.save(pass).await?;
@@ -54,15 +55,15 @@ pub async fn create(
     let Some(ApplyReply { applied, is_rejected }) = sent else {
         // Our successor would otherwise wait for a person to look in the cloud.
         note_failure(&mut execution.ledger.record, started, ended, earlier_doubt);
-        execution.store_result().await?;
+        execution.ledger.save_result(execution.pass).await?;
         return Err(Halt::Deferred);
     };
     let made = &applied.instance;
     if !made.exists() {
         // That this try was rejected says nothing of an earlier one.
         let doubt = if is_rejected { None } else { creation.doubt.clone() };
-        note_failure(&mut execution.ledger.record, started, ended, doubt.or(earlier_doubt));
-        execution.store_result().await?;
+        note_failure(&mut execution.ledger.record, started, ended, earlier_doubt.or(doubt));
+        execution.ledger.save_result(execution.pass).await?;
         succeeded(&applied)?;
         return fail("the plugin reported success but returned no object");
     }
@@ -77,7 +78,7 @@ pub async fn create(
     record.complete_create(started, ended, completion);
     execution.note_applied(&creation.config);
     execution.findings.state = Some(made.state.clone());
-    execution.store_result().await?;
+    execution.ledger.save_result(execution.pass).await?;
     succeeded(&applied)?;
     execution.pass.notices.push(Notice::Created(name));
     execution.publish(made).await

@@ -9,7 +9,7 @@ mod update;
 
 pub use self::{apply::Execution, remember::remember};
 use crate::{
-    decide::Change,
+    decide::Operation,
     halt::Halt,
     outcome::{Drift, End},
     world::Applier,
@@ -17,25 +17,25 @@ use crate::{
 
 pub async fn execute(
     execution: &mut Execution<'_, '_, impl Applier>,
-    change: Change<'_>,
+    operation: Operation<'_>,
 ) -> Result<End, Halt> {
-    match change {
-        Change::Create(creation) => {
+    match operation {
+        Operation::Create(creation) => {
             execution.admit().await?;
             create::create(execution, creation).await?
         }
-        Change::Update { object, difference, repeat } => {
+        Operation::Update { object, difference, repeat } => {
             update::update(execution, object, difference, repeat).await?
         }
-        Change::Replace { object, successor, order, plan, repeat } => {
-            replace::replace(execution, object, successor, order, plan, repeat).await?
+        Operation::Replace { object, order, plan, repeat } => {
+            replace::replace(execution, object, order, plan, repeat).await?
         }
-        Change::DeleteDeposed { successor } => {
+        Operation::DeleteDeposed { successor } => {
             // The object is not up to date while its predecessor is still there.
             execution.findings.drift.take_if(|drift| matches!(drift, Drift::None));
             delete::delete_deposed(execution, Some(successor)).await?
         }
-        Change::Delete(object) => return delete::delete(execution, object).await,
+        Operation::Delete(object) => return delete::delete(execution, object).await,
     }
     execution.findings.drift = Some(Drift::Applied);
     Ok(End::Changed)

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::{
     compare::{Comparison, Fit},
     desired::Desired,
-    halt::Halt,
+    halt::{Halt, Halting, Step},
     ledger::Ledger,
     pass::Pass,
     record::Record,
@@ -26,7 +26,8 @@ pub async fn remember<W: Cluster + Store>(
     let (kind, mut initialized) = (pass.kind(), BTreeSet::new());
     let Comparison::Present { object, late_init, fit } = comparison else { return Ok(initialized) };
     if let Some((patch, fields)) = late_init.to_patch(kind, &object.state) {
-        pass.patch(json!({"spec": {"forProvider": patch}}), Writer::Controller).await?;
+        let patch = json!({"spec": {"forProvider": patch}});
+        pass.patch(patch, Writer::Controller).await.during(Step::Observe)?;
         ledger.record.authored.extend(fields.clone());
         initialized = fields;
     }

@@ -16,11 +16,13 @@ use crate::{
 pub async fn replace(
     execution: &mut Execution<'_, '_, impl Applier>,
     object: &Instance,
-    successor: &Creation,
     order: Order,
     plan: &Plan,
     repeat: Repeat,
 ) -> Result<(), Halt> {
+    // Nothing is destroyed unless its successor can be planned.
+    let Execution { pass, ledger, inputs, .. } = execution;
+    let successor = Creation::plan(pass, &ledger.record, &inputs.desired).await?;
     execution.admit().await?;
     execution.pass.notices.push(Notice::Replacing { plan: plan.id.clone() });
     match order {
@@ -36,7 +38,7 @@ pub async fn replace(
             destroy(execution, object).await?;
         }
     }
-    create(execution, successor).await.during(Step::Create)?;
+    create(execution, &successor).await.during(Step::Create)?;
     // Only what succeeded can be a loop. A failure must keep showing its own error.
     execution.ledger.record.repeat = Some(repeat);
     execution.ledger.save(execution.pass).await.during(Step::Create)

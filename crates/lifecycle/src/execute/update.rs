@@ -45,7 +45,7 @@ pub async fn update(
     if name != execution.name_of(object) {
         execution.ledger.record.rename(name, execution.pass.resource().external_name());
     }
-    execution.store_result().await?;
+    execution.ledger.save_result(execution.pass).await?;
     succeeded(&applied)?;
     execution.pass.notices.push(Notice::Updated(decided.paths()));
     execution.publish(&updated).await

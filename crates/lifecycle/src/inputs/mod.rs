@@ -15,7 +15,6 @@ use crate::{
     outcome::End,
     pass::Pass,
     policy::Policies,
-    resource::annotation,
     world::World,
 };
 
@@ -27,7 +26,7 @@ pub async fn gather(
     if resource.is_deleted() && !resource.is_held() {
         return Ok(Break(End::Ignored));
     }
-    if resource.annotation(annotation::PAUSED) == Some("true") {
+    if resource.is_paused() {
         return Ok(Break(End::Paused));
     }
     let policies = Policies::of(resource, pass.subject.options.management_policies);

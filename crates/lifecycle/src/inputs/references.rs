@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// One field of a spec that can take its value from other resources.
-struct Link<'a> {
+struct ReferenceField<'a> {
     resource: &'a Resource,
     section: &'static str,
     holder: Holder<'a>,
@@ -28,7 +28,7 @@ struct Link<'a> {
 }
 
 /// Where a field's value is to come from.
-enum Source<'a> {
+enum ValueSource<'a> {
     /// It keeps the value that it has.
     Settled,
     Selector(&'a Json),
@@ -46,24 +46,24 @@ pub async fn resolve(pass: &mut Pass<'_, impl Cluster>, record: &mut Record) -> 
     let resource = pass.resource().clone();
     let (mut spec, mut patch, mut resolved) =
         (resource.spec().clone(), Json::Null, BTreeMap::new());
-    for link in links(pass.kind(), &resource, record) {
-        let (value, pointers) = match (link.look_up(pass.world).await?, &link.remembered) {
+    for referrer in referrers(pass.kind(), &resource, record) {
+        let (value, pointers) = match (referrer.look_up(pass.world).await?, &referrer.remembered) {
             (Some(found), _) => found,
             (None, Some(remembered)) => (remembered.clone(), Json::Null),
             (None, None) => continue,
         };
-        let Holder { property, json, place } = &link.holder;
-        if let Some(object) = spec[link.section].pointer_mut(&place.pointer) {
+        let Holder { property, json, place } = &referrer.holder;
+        if let Some(object) = spec[referrer.section].pointer_mut(&place.pointer) {
             object[&property.json] = value.clone();
         }
         if place.in_list {
-            resolved.insert(link.key(), Resolved { source: link.pointer_fields(), value });
-        } else if value != json[&property.json] || pointers != *link.given() {
+            resolved.insert(referrer.key(), Resolved { source: referrer.pointer_fields(), value });
+        } else if value != json[&property.json] || pointers != *referrer.given() {
             let steps = place.pointer.split('/').skip(1);
             let steps = steps.map(|step| step.replace("~1", "/").replace("~0", "~"));
-            let object = steps.fold(&mut patch[link.section], |object, step| &mut object[step]);
+            let object = steps.fold(&mut patch[referrer.section], |object, step| &mut object[step]);
             object[&property.json] = value;
-            object[&link.reference.ref_field] = pointers;
+            object[&referrer.reference.ref_field] = pointers;
         }
     }
     record.resolved = resolved;
@@ -75,33 +75,40 @@ pub async fn resolve(pass: &mut Pass<'_, impl Cluster>, record: &mut Record) -> 
 
 /// What a pass would ask for, so that a caller can see to those resources first.
 pub fn target_queries(kind: &Kind, resource: &Resource, record: &Record) -> Vec<TargetQuery> {
-    let queries = |link: &Link<'_>| match link.source() {
-        Source::Settled => Vec::new(),
-        Source::Selector(selector) => vec![link.labelled(selector)],
-        Source::Pointers(pointers) => pointers.into_iter().map(|one| link.named(one)).collect(),
+    let queries = |referrer: &ReferenceField<'_>| match referrer.source() {
+        ValueSource::Settled => Vec::new(),
+        ValueSource::Selector(selector) => vec![referrer.labelled(selector)],
+        ValueSource::Pointers(pointers) => {
+            pointers.into_iter().map(|one| referrer.named(one)).collect()
+        }
     };
-    links(kind, resource, record).iter().flat_map(queries).collect()
+    referrers(kind, resource, record).iter().flat_map(queries).collect()
 }
 
-fn links<'a>(kind: &'a Kind, resource: &'a Resource, record: &Record) -> Vec<Link<'a>> {
-    let mut links = Vec::new();
+fn referrers<'a>(
+    kind: &'a Kind,
+    resource: &'a Resource,
+    record: &Record,
+) -> Vec<ReferenceField<'a>> {
+    let mut referrers = Vec::new();
     for (section, root) in [("forProvider", FOR_PROVIDER), ("initProvider", INIT_PROVIDER)] {
         for holder in manifest::visit(&kind.layout, &resource.spec()[section], root) {
             let Some(reference) = &holder.property.reference else { continue };
-            let mut link = Link { resource, section, holder, reference, remembered: None };
-            if let Some(earlier) = record.resolved.get(&link.key())
-                && earlier.source == link.pointer_fields()
-                && !link.is_set()
+            let mut referrer =
+                ReferenceField { resource, section, holder, reference, remembered: None };
+            if let Some(earlier) = record.resolved.get(&referrer.key())
+                && earlier.source == referrer.pointer_fields()
+                && !referrer.is_set()
             {
-                link.remembered = Some(earlier.value.clone());
+                referrer.remembered = Some(earlier.value.clone());
             }
-            links.push(link);
+            referrers.push(referrer);
         }
     }
-    links
+    referrers
 }
 
-impl<'a> Link<'a> {
+impl<'a> ReferenceField<'a> {
     fn key(&self) -> String {
         self.spell(&self.holder.property.json)
     }
@@ -127,7 +134,7 @@ impl<'a> Link<'a> {
         !value.is_null() && *value != json!([]) && *value != ""
     }
 
-    fn source(&self) -> Source<'a> {
+    fn source(&self) -> ValueSource<'a> {
         let pointers: Vec<&Json> = match self.given() {
             Json::Null => Vec::new(),
             Json::Array(all) => all.iter().collect(),
@@ -138,11 +145,11 @@ impl<'a> Link<'a> {
         let follows = is_always(selector) || pointers.iter().any(|pointer| is_always(pointer));
         let has_value = self.is_set() || self.remembered.is_some();
         if self.resource.is_deleted() || has_value && !follows {
-            Source::Settled
+            ValueSource::Settled
         } else if !selector.is_null() && (pointers.is_empty() || is_always(selector)) {
-            Source::Selector(selector)
+            ValueSource::Selector(selector)
         } else {
-            Source::Pointers(pointers)
+            ValueSource::Pointers(pointers)
         }
     }
 
@@ -165,12 +172,12 @@ impl<'a> Link<'a> {
     async fn look_up(&self, cluster: &mut impl Cluster) -> Result<Option<Pointed>, Halt> {
         let (source, mut found) = (self.source(), Vec::new());
         match &source {
-            Source::Settled => {}
-            Source::Selector(selector) => {
+            ValueSource::Settled => {}
+            ValueSource::Selector(selector) => {
                 found =
                     self.select(selector, cluster.find_targets(self.labelled(selector)).await?)?
             }
-            Source::Pointers(pointers) => {
+            ValueSource::Pointers(pointers) => {
                 for pointer in pointers {
                     let targets = cluster.find_targets(self.named(pointer)).await?;
                     found.extend(self.follow(pointer, targets.first())?);
@@ -184,7 +191,7 @@ impl<'a> Link<'a> {
         }
         let (values, pointers): (Vec<Json>, Vec<Json>) = found.unzip();
         Ok(Some(match source {
-            Source::Selector(_) => (values.into(), pointers.into()),
+            ValueSource::Selector(_) => (values.into(), pointers.into()),
             // An optional reference that found nothing stays in the spec.
             _ => (values.into(), self.given().clone()),
         }))

@@ -105,7 +105,7 @@ fn take_up(
         Sighting::Stored(object) => {
             let stored = ledger.take_in(kind, &object)?;
             ledger.record.object.refresh(stored);
-            ledger.overlook_likeness();
+            ledger.ignore_emptied_nulls();
             object
         }
         Sighting::Adopted(object) => {
@@ -152,7 +152,8 @@ fn confirm_absence(
         None => there.provider_config == here.provider_config,
     };
     let was_deleted_by_us = record.replacement.approval().is_some();
-    let is_known_gone = was_deleted_by_us || standing.awaits_successor();
+    // A create follows only on an absence that was believed.
+    let is_known_gone = was_deleted_by_us || standing.has_shown_no_object();
     let is_other_region = here.region.is_some() && there.region != here.region;
     if !is_same_account || is_other_region && !is_known_gone {
         return Err(moved(there.clone(), here));

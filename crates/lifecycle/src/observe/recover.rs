@@ -47,7 +47,7 @@ pub async fn lost_object(
     }
     // Without a stored object, the adoption has tried the name already.
     let may_have_name = record.object.stored().is_some()
-        && standing.awaits_successor()
+        && standing.has_shown_no_object()
         && !naming::cloud_assigns_name(pass.kind());
     let found = if may_have_name { finder.as_desired(pass).await? } else { None };
     Ok(found.map(|object| Recovered { object, proof: Proof::Name }))

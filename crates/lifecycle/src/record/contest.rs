@@ -19,11 +19,11 @@ pub enum Verdict {
     Displace,
     /// The rival stands, and the result is set aside.
     Yield,
-    /// The result describes no object that would be lost without it.
+    /// The result describes no object, or one whose record has been removed since.
     Discard,
 }
 
-/// The apply led from `before` to `result`. No verdict loses the record of an object.
+/// The apply led from `before` to `result`. No verdict loses the only trace of an object that is new.
 pub fn settle(before: &Record, result: &Record, rival: &Rival) -> Verdict {
     match rival {
         Rival::Record(rival) if **rival == *result => Verdict::Stored,
@@ -86,7 +86,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_record_without_an_object_is_ever_dropped() {
+    fn the_record_of_a_new_object_is_never_dropped() {
         let (made, rival) =
             (record(5, "a", "ours"), |record: &Record| Rival::Record(record.clone().into()));
         let failed = Record { create: Create::None, ..creating() };

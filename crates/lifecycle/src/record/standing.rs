@@ -59,8 +59,8 @@ impl Standing {
         matches!(self, Self::Unfinished(_) | Self::Unrecorded)
     }
 
-    /// Whether we set about a create that has shown no object, so that the one in the record is known to be gone.
-    pub fn awaits_successor(&self) -> bool {
+    /// Whether our latest create may have been sent, and no object has come of it so far.
+    pub fn has_shown_no_object(&self) -> bool {
         matches!(self, Self::Unfinished(_) | Self::Failed(_))
     }
 }

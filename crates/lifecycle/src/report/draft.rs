@@ -8,7 +8,7 @@ use jetbridge_value::Value;
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 
-use super::wording::{ABSENT, Wording};
+use super::wording::{ABSENT, DEPOSED_WAITS, Wording};
 use crate::{
     outcome::{Drift, Findings, Readiness},
     status::{listed, set_condition},
@@ -69,6 +69,10 @@ impl<'a> Draft<'a> {
                     listed(plan.changes.iter().map(|change| change.path.clone()).collect());
                 let reason = format!("Needs{}", plan.action);
                 self.condition("UpToDate", "False", &reason, &format!("Differs in {fields}"));
+            }
+            Drift::Deposed(plan) => {
+                self.status["plan"] = plan.to_status();
+                self.condition("UpToDate", "False", "NeedsReplace", DEPOSED_WAITS);
             }
             Drift::Absent(None) => self.condition("UpToDate", "False", "NeedsCreate", ABSENT),
             Drift::Absent(Some(problem)) => {

@@ -10,10 +10,7 @@ use jetbridge_model::Kind;
 use jiff::Timestamp;
 use serde_json::Value as Json;
 
-use self::{
-    draft::Draft,
-    wording::{DEPOSED_WAITS, failure_words},
-};
+use self::{draft::Draft, wording::failure_words};
 pub use self::{
     draft::shown_state,
     measures::Measures,
@@ -68,7 +65,7 @@ pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report 
     let wording = Wording { kind: &outcome.kind, resource, mask: &outcome.mask };
     let mut reporter =
         Reporter { draft: Draft::new(&wording, &outcome.findings, now), events: Vec::new() };
-    if outcome.end.has_status() && !matches!(outcome.end, End::Paused) {
+    if outcome.end.has_status() && !resource.is_paused() {
         reporter.note_request();
     }
     for notice in &outcome.notices {
@@ -161,9 +158,6 @@ impl Reporter<'_> {
             }
             Hold::Loop { .. } => differs("UpdateLoop", &message),
             Hold::CannotEmpty(_) => differs("CannotConverge", &message),
-            Hold::Approval { of: Awaited::DeleteDeposed, .. } => {
-                differs("NeedsReplace", DEPOSED_WAITS)
-            }
             Hold::Approval { of: Awaited::Replace(_), .. } => message.insert_str(0, "refused: "),
             Hold::Approval { .. } | Hold::Missing(_) | Hold::Replacement { .. } => {}
         }

@@ -1,14 +1,13 @@
 //! The whole life of one resource, and what must hold throughout.
 
 use jetbridge_lifecycle::{Awaited, End, Failure, Halt, Hold, Problem, annotation};
-use jetbridge_model::SecretName;
 use jetbridge_value::Value;
 use serde_json::{Value as Json, json};
 
 use crate::{
     kinds::{kind, tagged_kind, upgraded, with_secret_and_references},
     replica::Mishap,
-    world::{Sabotage, World},
+    world::{Sabotage, World, password_ref, secret},
 };
 
 const MISHAPS: [Mishap; 5] =
@@ -31,7 +30,7 @@ pub struct Case {
     pub policies: &'static str,
     pub trace: Trace,
     pub replacement: &'static str,
-    /// It has a secret and references, and its plugin is upgraded along the way.
+    /// It has a secret and references, its creates are checked at once, and its plugin is upgraded along the way.
     pub is_rich: bool,
     pub sabotage: Option<Sabotage>,
 }
@@ -114,7 +113,7 @@ impl Case {
             world.patch(change);
             if self.is_rich && stage == 1 {
                 world.kind = upgraded(&world.kind);
-                set_password(&mut world, "marker-2");
+                world.set_password("marker-2");
             }
             self.come_to_rest(&mut world, trouble)?;
             if self.is_rich {
@@ -213,22 +212,15 @@ impl Case {
     }
 }
 
-fn secret(name: &str) -> SecretName {
-    SecretName { namespace: "default".into(), name: name.into() }
-}
-
-fn set_password(world: &mut World, password: &str) {
-    world.secrets.0.insert(secret("input"), [("password".into(), password.into())].into());
-}
-
 fn enrich(world: &mut World) {
     world.kind = with_secret_and_references(&world.kind);
-    set_password(world, "marker-1");
+    world.checks_creates = true;
+    world.set_password("marker-1");
     world.add_target("a");
     world.add_target("b");
     world.patch(&json!({"spec": {
         "forProvider": {
-            "passwordSecretRef": {"namespace": "default", "name": "input", "key": "password"},
+            "passwordSecretRef": password_ref(),
             "networkSelector": {"matchLabels": {}},
         },
         "writeConnectionSecretToRef": {"namespace": "default", "name": "details"},

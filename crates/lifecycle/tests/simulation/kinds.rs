@@ -16,13 +16,13 @@ pub fn kind(name_is_chosen: bool) -> Arc<Kind> {
     Arc::new(Kind::new("thing", schema.unwrap(), rules))
 }
 
-fn changed(kind: &Kind, change: impl FnOnce(&mut ResourceSchema, &mut Rules)) -> Arc<Kind> {
+pub fn changed(kind: &Kind, change: impl FnOnce(&mut ResourceSchema, &mut Rules)) -> Arc<Kind> {
     let (mut schema, mut rules) = (kind.schema.clone(), kind.rules.clone());
     change(&mut schema, &mut rules);
     Arc::new(Kind::new("thing", schema, rules))
 }
 
-fn add(schema: &mut ResourceSchema, name: &str, ty: Json, sensitive: bool) {
+pub fn add(schema: &mut ResourceSchema, name: &str, ty: Json, sensitive: bool) {
     let field = json!({"shape": {"typed": ty}, "optional": true, "sensitive": sensitive});
     schema.block.fields.insert(name.into(), serde_json::from_value(field).unwrap());
 }
@@ -37,19 +37,22 @@ pub fn tagged_kind() -> Arc<Kind> {
     })
 }
 
+pub fn to_network(ref_field: &str) -> Reference {
+    Reference {
+        to: Names { kind: "Network".into(), ..Names::default() },
+        value: None,
+        prefix: None,
+        ref_field: ref_field.into(),
+        selector_field: "networkSelector".into(),
+    }
+}
+
 /// Adds `password`, which no read returns, and `networks`, which refers to other resources.
 pub fn with_secret_and_references(kind: &Kind) -> Arc<Kind> {
     changed(kind, |schema, rules| {
         add(schema, "password", json!("string"), true);
         add(schema, "networks", json!(["set", "string"]), false);
-        let reference = Reference {
-            to: Names { kind: "Network".into(), ..Names::default() },
-            value: None,
-            prefix: None,
-            ref_field: "networkRefs".into(),
-            selector_field: "networkSelector".into(),
-        };
-        rules.fields.references.insert("networks".into(), reference);
+        rules.fields.references.insert("networks".into(), to_network("networkRefs"));
     })
 }
 

@@ -5,6 +5,8 @@ mod baseline;
 mod case;
 mod cost;
 mod envelope;
+mod guards;
+mod inputs;
 mod kinds;
 mod mishaps;
 mod passes;

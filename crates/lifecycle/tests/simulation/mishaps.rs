@@ -87,7 +87,7 @@ fn a_retry_that_the_cloud_rejects_does_not_end_that_search_either() {
     for _ in 0..10 {
         world.pass(0, &mut |effect| {
             rejections += usize::from(effect.is_apply());
-            Some(Mishap::Rejected)
+            effect.is_apply().then_some(Mishap::Rejected)
         });
     }
     assert!(rejections > 1);

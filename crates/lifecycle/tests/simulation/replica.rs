@@ -9,9 +9,9 @@ use std::{
 
 use jetbridge_lifecycle::{
     Applier, Apply, ApplyReply, Cluster, Connected, Fault, Fence, Found, Options, Plugin, Resource,
-    Store, Subject, Target, TargetQuery, Writer, annotation, reconcile, report,
+    Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile, report,
 };
-use jetbridge_model::{SecretName, SecretRef, Secrets};
+use jetbridge_model::{ACCOUNT, SecretName, SecretRef, Secrets};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value, json, proposed_state};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
@@ -50,7 +50,7 @@ pub enum Mishap {
     Partial,
     /// A create makes the object, and reports only an error.
     Denied,
-    /// The cloud turns an apply down.
+    /// The cloud turns an apply or a listing down.
     Rejected,
 }
 
@@ -82,7 +82,10 @@ impl Replica<'_, '_> {
             let world = self.world.borrow();
             Subject { kind: world.kind.clone(), hooks: world.hooks.clone(), options }
         };
-        let outcome = reconcile(&mut self, &subject).await;
+        let mut outcome = reconcile(&mut self, &subject).await;
+        if outcome.awaits_check() && self.world.borrow().checks_creates {
+            check(&mut self, &subject, &mut outcome).await;
+        }
         let report = report(&outcome, &self.seen, self.world.borrow().now);
         self.world.borrow_mut().events.extend(report.events);
         let written = self.perform(Effect::Other, |world, seen| {
@@ -106,6 +109,9 @@ impl Replica<'_, '_> {
         let mishap = (self.strike)(effect);
         let answer = match mishap {
             Some(Mishap::Error) => Err(Fault::Failed("an error".into())),
+            Some(Mishap::Rejected) if effect == Effect::Search => {
+                Err(Fault::Refused(vec![Diagnostic::new("denied")]))
+            }
             _ => act(&mut self.world.borrow_mut(), &mut self.seen),
         };
         self.deliver(mishap, answer).await
@@ -198,7 +204,7 @@ impl Cluster for Replica<'_, '_> {
     }
 
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
-        self.ask(|_| false).await
+        self.ask(|world| world.is_kind_being_removed).await
     }
 
     async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault> {
@@ -263,7 +269,8 @@ impl Store for Replica<'_, '_> {
 
 impl Plugin for Replica<'_, '_> {
     async fn connect(&mut self, _: Option<String>) -> Result<Connected, Fault> {
-        self.ask(|_| Connected::default()).await
+        let account = self.ask(|world| world.account.clone()).await?;
+        Ok(Connected { facts: [(ACCOUNT.into(), account)].into(), secrets: Vec::new() })
     }
 
     async fn upgrade(&mut self, version: i64, state: &str) -> Result<Value, Fault> {
@@ -333,6 +340,10 @@ impl Applier for Replica<'_, '_> {
             _ => Effect::Update,
         };
         let mishap = (self.strike)(effect);
+        self.world
+            .borrow_mut()
+            .sent
+            .push(if planned.is_null() { prior } else { apply.config }.clone());
         // The request takes a while to reach the cloud.
         pause().await;
         let carry_out = || carry_out(&mut self.world.borrow_mut(), prior, planned.clone());
@@ -371,6 +382,7 @@ fn carry_out(world: &mut World, prior: &Value, mut planned: Value) -> Value {
     } else if !world.cloud.contains_key(&id(prior)) {
         return Value::Null;
     }
+    let planned = world.kind.block().without_write_only(&planned);
     world.cloud.insert(id(&planned), planned.clone());
     planned
 }

@@ -53,13 +53,14 @@ fn a_replica_that_ignores_its_lease_is_noticed() {
     with_each_takeover(Case { sabotage: Some(Sabotage::IgnoreLease), ..case }).ok();
 }
 
-/// Both replicas serve at once, and take their effects in any order.
-fn race(world: &mut World, random: &mut fastrand::Rng) {
-    let (world, has_crashed) = (RefCell::new(world), Cell::new(false));
-    let (mut first, mut second) = (|_| None, |_| None);
+/// Both replicas serve at once, and take their effects in any order, with mishaps.
+fn race(world: &mut World, case: Case, random: &mut fastrand::Rng) {
+    let (world, has_crashed) = (RefCell::new(world), [false; 2].map(Cell::new));
+    let [mut first, mut second] = [random.fork(), random.fork()]
+        .map(|mut random| move |_| case.mishaps().get(random.usize(..60)).copied());
     let mut passes = [
-        Running::start(&world, 0, 0, &mut first, &has_crashed),
-        Running::start(&world, 1, 0, &mut second, &has_crashed),
+        Running::start(&world, 0, 0, &mut first, &has_crashed[0]),
+        Running::start(&world, 1, 0, &mut second, &has_crashed[1]),
     ];
     for _ in 0..20 {
         let pass = &mut passes[random.usize(..2)];
@@ -71,9 +72,9 @@ fn race(world: &mut World, random: &mut fastrand::Rng) {
 }
 
 fn with_races(case: Case) -> Result<(), String> {
-    (0..60).try_for_each(|seed| {
+    (0..150).try_for_each(|seed| {
         let mut random = fastrand::Rng::with_seed(seed);
-        case.live(&mut |world| (0..3).for_each(|_| race(world, &mut random)))
+        case.live(&mut |world| (0..3).for_each(|_| race(world, case, &mut random)))
             .map_err(|fault| format!("{case:?}, seed {seed}: {fault}"))
     })
 }
@@ -81,6 +82,12 @@ fn with_races(case: Case) -> Result<(), String> {
 #[test]
 fn two_writers_with_no_lease_double_and_lose_nothing() {
     full_cases().for_each(|case| with_races(case).unwrap());
+}
+
+#[test]
+fn without_compare_and_swap_two_writers_go_wrong() {
+    let blind = |case| Case { sabotage: Some(Sabotage::BlindWrites), ..case };
+    assert!(full_cases().any(|case| with_races(blind(case)).is_err()));
 }
 
 fn stored(envelope: &[u8]) -> Json {
@@ -121,7 +128,7 @@ fn a_late_result_displaces_a_mere_adoption_and_both_are_kept() {
 }
 
 #[test]
-fn a_late_result_yields_to_a_later_update_and_its_pass_writes_nothing_more() {
+fn a_late_result_yields_to_a_later_update() {
     for (sabotage, is_kept) in [(None, true), (Some(Sabotage::BlindWrites), false)] {
         let (world, mut newer) =
             (World { sabotage, ..World::new(tagged_kind(), &json!({})) }, None);
@@ -130,8 +137,22 @@ fn a_late_result_yields_to_a_later_update_and_its_pass_writes_nothing_more() {
             newer = world.record.clone();
         });
         assert_eq!((world.record == newer, world.aside.len() == 1), (is_kept, is_kept));
-        assert!(matches!(world.end(), Some(End::Halted(Halt::Conflict))));
     }
+}
+
+#[test]
+fn a_result_that_yields_is_still_shown_on_the_resource_and_never_overwrites_its_rival() {
+    let newer_format = b"jetbridge-state 2\n".to_vec();
+    let world = late_create(World::new(kind(false), &json!({})), |world| {
+        world.record = Some(newer_format.clone());
+        world.record_version += 1;
+    });
+    assert_eq!(
+        (&world.record, world.resource().external_name()),
+        (&Some(newer_format), Some("id-1"))
+    );
+    assert_eq!(stored(&world.aside[0])["external_name"], "id-1");
+    assert!(matches!(world.end(), Some(End::Halted(Halt::Conflict))));
 }
 
 #[test]

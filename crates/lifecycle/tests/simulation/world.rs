@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use jetbridge_lifecycle::{End, Event, Fence, Outcome, Resource};
-use jetbridge_model::{DiffHook, Kind, Secrets};
+use jetbridge_lifecycle::{End, Event, Failure, Fence, Halt, Outcome, Problem, Resource};
+use jetbridge_model::{DiffHook, Kind, SecretName, Secrets};
 use jetbridge_value::Value;
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
@@ -22,6 +22,13 @@ pub struct World {
     pub record_version: u64,
     pub aside: Vec<Vec<u8>>,
     pub cloud: BTreeMap<String, Value>,
+    /// The account that the ProviderConfig leads to.
+    pub account: String,
+    pub is_kind_being_removed: bool,
+    /// Whether a create is checked at once, as the controller does.
+    pub checks_creates: bool,
+    /// The configuration of each apply, or for a delete the state.
+    pub sent: Vec<Value>,
     pub applies: usize,
     pub upgrades: usize,
     /// What the Leases allow each replica.
@@ -42,6 +49,15 @@ pub enum Sabotage {
     BlindWrites,
     /// A replica is told that it holds the Lease when it does not.
     IgnoreLease,
+}
+
+pub fn secret(name: &str) -> SecretName {
+    SecretName { namespace: "default".into(), name: name.into() }
+}
+
+/// Points at what [`World::set_password`] sets.
+pub fn password_ref() -> Json {
+    json!({"namespace": "default", "name": "input", "key": "password"})
 }
 
 fn merge(target: &mut Json, patch: &Json) {
@@ -68,6 +84,10 @@ impl World {
             record_version: 0,
             aside: Vec::new(),
             cloud: BTreeMap::new(),
+            account: "first".into(),
+            is_kind_being_removed: false,
+            checks_creates: false,
+            sent: Vec::new(),
             applies: 0,
             upgrades: 0,
             fences: [Fence::Open; 2],
@@ -87,6 +107,18 @@ impl World {
 
     pub fn end(&self) -> Option<&End> {
         self.finished.as_ref().map(|outcome| &outcome.end)
+    }
+
+    /// What the latest pass failed of.
+    pub fn problem(&self) -> Option<&Problem> {
+        match self.end()? {
+            End::Halted(Halt::Failed(Failure { problem, .. })) => Some(problem),
+            _ => None,
+        }
+    }
+
+    pub fn set_password(&mut self, password: &str) {
+        self.secrets.0.insert(secret("input"), [("password".into(), password.into())].into());
     }
 
     pub fn patch(&mut self, patch: &Json) {
