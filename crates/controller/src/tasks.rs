@@ -25,7 +25,8 @@ impl Tasks {
         stop: CancellationToken,
         task: impl Future + Send + 'static,
     ) {
-        let ended = self.ended.clone();
+        // Unboxed, the future would take its room twice: as captured, and as awaited.
+        let (ended, task) = (self.ended.clone(), Box::pin(task));
         tokio::spawn(async move {
             tokio::select! {
                 biased;
