@@ -4,7 +4,7 @@ use std::{net::IpAddr, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
 use futures::FutureExt;
-use jetbridge_lifecycle::{Fault, Resource};
+use jetbridge_lifecycle::{Fault, Resource, Sentence};
 use kube::{
     Api, Client,
     api::{ApiResource, DynamicObject, PatchParams, PostParams},
@@ -58,10 +58,14 @@ pub async fn request<T>(
     match timeout(REQUEST_TIMEOUT, call).await {
         Ok(Ok(value)) => Ok(value),
         Ok(Err(kube::Error::Api(status))) if status.code == 409 => Err(Fault::Conflict),
-        Ok(Err(error)) => Err(Fault::Failed(format!("cannot {doing}: {}", describe(&error)))),
-        Err(_) => Err(Fault::Failed(format!(
-            "cannot {doing}: the API server gave no answer in {REQUEST_TIMEOUT:?}"
+        Ok(Err(error)) => Err(Fault::Failed(Sentence::quoting(
+            &format!("cannot {doing}: "),
+            &describe(&error),
+            "",
         ))),
+        Err(_) => Err(Fault::Failed(
+            format!("cannot {doing}: the API server gave no answer in {REQUEST_TIMEOUT:?}").into(),
+        )),
     }
 }
 

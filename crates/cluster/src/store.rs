@@ -102,10 +102,10 @@ impl StateStore {
                 .await?;
             }
             self.existing_digest_key().await?.ok_or_else(|| {
-                Fault::Failed(format!(
-                    "Secret {}/{KEY_SECRET} holds no key; delete it",
-                    self.namespace
-                ))
+                Fault::Failed(
+                    format!("Secret {}/{KEY_SECRET} holds no key; delete it", self.namespace)
+                        .into(),
+                )
             })
         };
         self.digest_key.get_or_try_init(fetch).await.cloned()

@@ -3,7 +3,7 @@
 use jetbridge_model::FieldError;
 use jetbridge_value::{Diagnostic, ValueError};
 
-use crate::{record::Location, world::Fault};
+use crate::{record::Location, redact::Sentence, world::Fault};
 
 #[derive(Clone)]
 pub enum Halt {
@@ -41,6 +41,8 @@ pub enum Problem {
     Stated(String),
     /// These are the words of a plugin or a server, which may quote secrets.
     Quoted(Vec<Diagnostic>),
+    /// These are the world's words, which mark what they quote.
+    Relayed(Sentence),
     /// The cloud could not be asked for this ID.
     Lookup { id: String, cause: Box<Problem> },
     /// A create began, and neither its result nor its object can be found.
@@ -71,7 +73,7 @@ impl From<Fault> for Halt {
             Fault::Conflict => Self::Conflict,
             Fault::Deferred => Self::Deferred,
             Fault::Refused(diagnostics) => Problem::Quoted(diagnostics).into(),
-            Fault::Failed(message) => Problem::Quoted(vec![Diagnostic::new(message)]).into(),
+            Fault::Failed(sentence) => Problem::Relayed(sentence).into(),
         }
     }
 }

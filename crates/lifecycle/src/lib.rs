@@ -49,7 +49,7 @@ pub use plan::{Action, FieldChange, Plan, Shown};
 pub use preview::{Preview, locate, preview};
 pub use reconcile::{check, reconcile};
 pub use record::{Record, RecordError};
-pub use redact::redact;
+pub use redact::{Sentence, redact};
 pub use report::{Event, Measures, Next, Report, report};
 pub use resource::{ConfigRef, FINALIZER, Resource, annotation};
 pub use status::{condition, set_condition};

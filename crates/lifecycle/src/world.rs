@@ -12,7 +12,7 @@ use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value};
 use jiff::Timestamp;
 use serde_json::Value as Json;
 
-use crate::resource::Resource;
+use crate::{redact::Sentence, resource::Resource};
 
 /// All that a pass needs, short of changing the cloud.
 pub trait World: Cluster + Store + Plugin {
@@ -122,7 +122,7 @@ pub enum Fault {
     Deferred,
     /// The plugin said no.
     Refused(Vec<Diagnostic>),
-    Failed(String),
+    Failed(Sentence),
 }
 
 /// What the Leases allow this replica to do for the resource.

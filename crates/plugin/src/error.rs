@@ -12,6 +12,9 @@ pub enum Error {
     /// No answer came, so the call may or may not have had its effect.
     #[error("the plugin {0}; a new process takes its place")]
     Lost(String),
+    /// As [`Self::Lost`], with the text of a gRPC status from a process that lives on.
+    #[error("the plugin failed a call ({0}); a new process takes its place")]
+    Broken(String),
     #[error("the plugin gave no answer within {0:?}; check that the cloud can be reached")]
     TimedOut(std::time::Duration),
     #[error(
@@ -29,4 +32,48 @@ pub enum Error {
         "a value does not fit the plugin's schema ({0}); the bundle and the plugin must be of one version"
     )]
     Value(#[from] ValueError),
+}
+
+impl Error {
+    /// The message in three parts, of which the plugin wrote the middle one. Only that may hold secrets.
+    pub fn around_quotation(&self) -> [String; 3] {
+        let message = self.to_string();
+        let quotation = match self {
+            Self::Refused(_) => message.clone(),
+            Self::Broken(status) => format!("({status})"),
+            // What it printed in place of a handshake stands between quotes.
+            Self::Start { cause, .. } => {
+                let quotes = cause.find('"').zip(cause.rfind('"'));
+                quotes.map(|(first, last)| &cause[first..=last]).unwrap_or_default().to_owned()
+            }
+            Self::Lost(_)
+            | Self::TimedOut(_)
+            | Self::PoolFull(_)
+            | Self::NoRoomToApply(_)
+            | Self::Unimplemented(_)
+            | Self::Value(_) => String::new(),
+        };
+        let (before, after) = message.rsplit_once(&quotation).unwrap_or_default();
+        [before.to_owned(), quotation, after.to_owned()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_the_plugin_wrote_counts_as_quoted() {
+        let start = |cause: String| Error::Start { path: "plugin".into(), cause };
+        for (error, quoted) in [
+            (Error::Refused(vec![Diagnostic::new("denied")]), "denied"),
+            (Error::Broken("place".into()), "(place)"),
+            (start(crate::handshake::parse("key=\"a\"").unwrap_err()), r#""key=\"a\"""#),
+            (start("it sent no handshake".into()), ""),
+            (Error::Lost("hung, and was killed".into()), ""),
+        ] {
+            let parts = error.around_quotation();
+            assert_eq!((parts.concat(), &*parts[1]), (error.to_string(), quoted));
+        }
+    }
 }

@@ -178,9 +178,7 @@ impl Link {
             Err(status) => {
                 self.unfit.store(true, Ordering::Relaxed);
                 let end = self.process.end_within(Duration::from_secs(2)).await;
-                Err(Error::Lost(
-                    end.unwrap_or_else(|| format!("failed a call ({})", status.message())),
-                ))
+                Err(end.map_or_else(|| Error::Broken(status.message().to_owned()), Error::Lost))
             }
         }
     }

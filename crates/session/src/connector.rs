@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 use tracing::debug;
 
-use crate::session::Session;
+use crate::session::{Session, sentence};
 
 pub struct Connector {
     pub provider: Arc<Provider>,
@@ -61,7 +61,7 @@ impl Origin<'_> {
     }
 
     pub fn invalid(&self, error: FieldError) -> Fault {
-        Fault::Failed(format!("{}: {error}", self.label()))
+        Fault::Failed(format!("{}: {error}", self.label()).into())
     }
 }
 
@@ -170,16 +170,16 @@ impl Connector {
         // Only a spec that follows the plugin's own schema has a field for each of its paths.
         let spelled = |error: &Diagnostic| {
             if error.path.is_empty() || self.provider.config_format.is_some() {
-                return error.to_string();
+                return redact(&error.to_string(), settings.secrets.iter());
             }
             let field = self.provider.config_layout().spell("spec.configuration", &error.path);
-            format!("{field}: {}", error.message)
+            format!("{field}: {}", redact(&error.message, settings.secrets.iter()))
         };
         let text = match error {
             Error::Refused(errors) => errors.iter().map(spelled).collect::<Vec<_>>().join("; "),
-            other => other.to_string(),
+            other => sentence(&other).masked(settings.secrets.iter()),
         };
-        Fault::Failed(format!("{label}: {}", redact(&text, settings.secrets.iter())))
+        Fault::Failed(format!("{label}: {text}").into())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use jetbridge_lifecycle::{Apply, ApplyReply, Fault};
+use jetbridge_lifecycle::{Apply, ApplyReply, Fault, Sentence};
 use jetbridge_model::{Facts, Kind, Provider};
 use jetbridge_plugin::{Error, Permit, Plugin, ProcessKey, ResourceType, Running};
 use jetbridge_value::{Diagnostic, Instance, Path, Planned, Value};
@@ -144,6 +144,11 @@ fn resource_type(kind: &Kind) -> ResourceType<'_> {
 fn fault(error: Error) -> Fault {
     match error {
         Error::Refused(diagnostics) => Fault::Refused(diagnostics),
-        other => Fault::Failed(other.to_string()),
+        other => Fault::Failed(sentence(&other)),
     }
+}
+
+pub(crate) fn sentence(error: &Error) -> Sentence {
+    let [before, quoted, after] = error.around_quotation();
+    Sentence::quoting(&before, &quoted, &after)
 }

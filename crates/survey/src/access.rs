@@ -126,14 +126,14 @@ fn secret_data(json: &Json) -> Option<BTreeMap<String, Vec<u8>>> {
 
 /// For a person, without the configuration's secrets.
 pub(crate) fn explain(fault: &Fault, secrets: &[String]) -> String {
-    let text = match fault {
+    match fault {
         Fault::Refused(diagnostics) => {
-            diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+            let lines: Vec<_> = diagnostics.iter().map(ToString::to_string).collect();
+            redact(&lines.join("; "), secrets.iter())
         }
-        Fault::Failed(message) => message.clone(),
+        Fault::Failed(sentence) => sentence.masked(secrets.iter()),
         Fault::Conflict | Fault::Deferred => "it changed meanwhile; try again".to_owned(),
-    };
-    redact(&text, secrets.iter())
+    }
 }
 
 impl Survey {
@@ -179,7 +179,7 @@ impl Survey {
         Err(Fault::Failed(format!(
             "spec.providerConfigRef: {named} of {} is in neither the files nor a cluster; add it, or pass --own-credentials",
             kind.group
-        )))
+        ).into()))
     }
 
     pub(crate) async fn connect(

@@ -23,6 +23,8 @@ pub(crate) struct Start {
     pub digest_key: Option<Vec<u8>>,
     /// An import ID with the object that it is known to lead to, which saves asking the cloud.
     pub known: Option<(String, Instance)>,
+    /// Values to mask beyond those that the preview meets itself.
+    pub secrets: Vec<String>,
 }
 
 struct Driver<'a, F> {
@@ -42,7 +44,7 @@ impl<F: AsyncFn(TargetQuery) -> Result<Vec<Resource>, Fault>> Find for F {}
 
 impl Start {
     pub fn new(kind: Arc<Kind>, resource: Resource) -> Self {
-        Self { kind, resource, record: None, digest_key: None, known: None }
+        Self { kind, resource, record: None, digest_key: None, known: None, secrets: Vec::new() }
     }
 }
 
@@ -166,7 +168,8 @@ impl<F> Store for Driver<'_, F> {
 impl<F> Plugin for Driver<'_, F> {
     async fn connect(&mut self, region: Option<String>) -> Result<Connected, Fault> {
         let named = self.memory.resource.config_ref();
-        let (session, connected) = self.survey.connect(&named, region.as_deref()).await?;
+        let (session, mut connected) = self.survey.connect(&named, region.as_deref()).await?;
+        connected.secrets.extend_from_slice(&self.memory.secrets);
         self.session = Some(session);
         Ok(connected)
     }

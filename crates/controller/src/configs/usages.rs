@@ -34,7 +34,7 @@ pub async fn find(kinds: &Kinds, configs: &Configs, named: &ConfigRef) -> Result
             kind.api_version
         )
     };
-    found.map(api::to_resource).ok_or_else(|| Fault::Failed(missing()))
+    found.map(api::to_resource).ok_or_else(|| Fault::Failed(missing().into()))
 }
 
 pub async fn track_usage(

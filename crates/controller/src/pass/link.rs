@@ -94,7 +94,7 @@ impl<'a> Link<'a> {
         let processes = self.processes.connector.pool.limits.processes;
         match self.request(self.session()?.process(), Purpose::Apply)? {
             (_, Answer::Granted) => Ok(()),
-            _ => Err(Fault::Failed(Error::NoRoomToApply(processes).to_string())),
+            _ => Err(Fault::Failed(Error::NoRoomToApply(processes).to_string().into())),
         }
     }
 

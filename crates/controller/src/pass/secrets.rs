@@ -76,9 +76,9 @@ pub async fn publish(
         .unwrap_or_else(|| Secret { type_: Some(CONNECTION_TYPE.into()), ..empty(&name) });
     let owners = secret.metadata.owner_references.get_or_insert_default();
     let refuse = |why: String| {
-        Err(Fault::Failed(format!(
-            "spec.writeConnectionSecretToRef: Secret {name} {why}; name another"
-        )))
+        Err(Fault::Failed(
+            format!("spec.writeConnectionSecretToRef: Secret {name} {why}; name another").into(),
+        ))
     };
     match owners.iter().find(|other| other.controller == Some(true)) {
         Some(other) if other.uid == owner.uid() => {}

@@ -96,8 +96,8 @@ pub fn set_holder(lease: &mut Lease, identity: &str) {
 /// Logs a failure unless it is the one `reported` last. A conflict is no failure.
 pub fn warn_once(reported: &mut Option<String>, fault: Fault) {
     if let Fault::Failed(problem) = fault
-        && reported.as_ref() != Some(&problem)
+        && reported.as_deref() != Some(&*problem)
     {
-        warn!("{}", reported.insert(problem));
+        warn!("{}", reported.insert(problem.to_string()));
     }
 }

@@ -55,6 +55,7 @@ impl Wording<'_> {
         match problem {
             Problem::Stated(message) => message.clone(),
             Problem::Quoted(errors) => self.quote(errors),
+            Problem::Relayed(sentence) => sentence.masked(self.mask.iter()),
             Problem::Lookup { id, cause } => {
                 format!("cannot look up the ID {id:?}: {}", self.problem(cause))
             }

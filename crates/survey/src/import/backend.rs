@@ -94,9 +94,10 @@ impl<'a> Backend<'a> {
         kind: &Arc<Kind>,
         manifest: Json,
         known: Option<KnownImport>,
+        secrets: Vec<String>,
         target: impl Fn(&Names, &str) -> Option<Resource>,
     ) -> Takeover {
-        let start = Start { known, ..Start::new(kind.clone(), manifest.into()) };
+        let start = Start { known, secrets, ..Start::new(kind.clone(), manifest.into()) };
         let find = async |query: TargetQuery| match &query.target {
             Target::Named(name) => Ok(Vec::from_iter(target(&query.kind, name))),
             Target::Labelled(_) => Ok(Vec::new()),

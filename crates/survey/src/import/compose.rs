@@ -36,17 +36,13 @@ fn remove(json: &mut Json, pointer: &str) {
 }
 
 impl Composed {
-    fn to_text(&self, secrets: &[String]) -> String {
+    fn to_text(&self) -> String {
         let comment = |text: &String| {
             let is_break = |c: char| {
                 c.is_control()
                     || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
             };
-            let line: String = redact(text, secrets.iter())
-                .replace(is_break, " ")
-                .chars()
-                .take(MAX_COMMENT)
-                .collect();
+            let line: String = text.replace(is_break, " ").chars().take(MAX_COMMENT).collect();
             format!("# {}\n", line.trim_end())
         };
         // The policy stands on one line, so that taking over is the removal of one line.
@@ -91,7 +87,7 @@ impl<'a> Composer<'a> {
         for (member, composed) in due.into_iter().zip(results) {
             let found = &member.object.found;
             let Some(composed) = summary.sift([(found.label(), composed)]).pop() else { continue };
-            let text = composed.to_text(&found.secrets());
+            let text = composed.to_text();
             match member
                 .file
                 .as_ref()
@@ -234,14 +230,18 @@ impl<'a> Composer<'a> {
             return vec![format!("Taking over would fail: {problem}")];
         }
         let target = |kind: &_, name: &_| self.targets.find(kind, name);
+        let (kind, secrets) = (&member.object.found.kind, member.object.found.secrets());
         let Takeover { changes, error } =
-            self.backend.plan_takeover(&member.object.found.kind, managed, known, target).await;
+            self.backend.plan_takeover(kind, managed, known, secrets.clone(), target).await;
+        let masked = |value: String| redact(&value, secrets.iter());
         let describe = |change: &FieldChange| {
             let forces =
                 if change.forces_replacement { ", which forces a replacement" } else { "" };
             format!(
                 "Taking over would change {}{forces}: {} -> {}",
-                change.path, change.before, change.after
+                change.path,
+                masked(change.before.to_string()),
+                masked(change.after.to_string())
             )
         };
         let changes = changes.iter().map(describe);
