@@ -33,6 +33,10 @@ pub async fn run(only: Option<Part>) -> Result<()> {
     };
     let aws = generate("aws", tools.plugin("aws")?, &["--rust"])?;
     if only != Some(Part::Rust) {
+        // The tests leave this one out, since they do not install Google's plugin.
+        let test =
+            ["test", "--workspace", "--test", "generate", "--", "--ignored", "credentials::"];
+        ensure!(crate::cargo_command(&test).status()?.success(), "google shows credentials");
         let azure = generate("azure", tools.plugin("azurerm")?, &[])?;
         let google = generate("google", Tools::extra()?.plugin("google")?, &[])?;
         for out in [&aws, &azure, &google] {

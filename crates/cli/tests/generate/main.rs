@@ -4,6 +4,7 @@
 
 mod api_server;
 mod bundle;
+mod credentials;
 mod external_names;
 mod files;
 mod rust_types;

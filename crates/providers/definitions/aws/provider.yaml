@@ -44,6 +44,8 @@ fields:
     omit: [tags_all]
     # Credentials that the plugin does not mark as sensitive.
     hide:
+      - "**.activation_code"
+      - "**.activation_key"
       - "**.bgp_auth_key"
       - "**.grafana_token"
       - "**.key_store_password"
@@ -51,9 +53,23 @@ fields:
       - "**.secret_access_key"
       - "**.trust_password"
   aws_appflow_connector_profile:
-    hide: ["**.api_key", "**.api_secret_key", "**.api_token", "**.client_secret", "**.jwt_token", "**.refresh_token"]
+    hide:
+      - "**.api_key"
+      - "**.api_secret_key"
+      - "**.api_token"
+      - "**.application_key"
+      - "**.auth_code"
+      - "**.client_secret"
+      - "**.jwt_token"
+      - "**.refresh_token"
+  aws_datasync_location_azure_blob:
+    hide: [sas_configuration.token]
   aws_lightsail_key_pair:
     hide: [private_key]
+  aws_media_package_channel:
+    hide: [hls_ingest.ingest_endpoints.password]
+  aws_medialive_channel:
+    hide: ["**.hls_akamai_settings.token", "**.static_key_value"]
 
 lifecycle:
   "*":

@@ -39,15 +39,42 @@ fields:
     localAccess: [zip_deploy_file]
     # Credentials that the plugin does not mark as sensitive.
     hide:
+      - "**.authorization_key"
+      - "**.authorization_key_primary"
+      - "**.authorization_key_secondary"
       - "**.client_secret"
       - "**.cosmosdb_access_key"
       - "**.dead_letter_storage_secret"
+      - "**.developer_app_insights_key"
       - "**.eventgrid_topic_primary_access_key"
       - "**.eventgrid_topic_secondary_access_key"
+      - "**.primary_authorization_key"
       - "**.redis_access_key"
       - "**.refresh_token"
+      - "**.sas_url"
+      - "**.search_service_key"
+      - "**.secondary_authorization_key"
       - "**.shared_key"
+      - "**.site_credential.password"
       - "**.storage_access_key"
       - "**.storage_account_access_key"
+      - "**.virtual_machine_ssh_key"
+  azurerm_app_configuration:
+    hide: ["**.connection_string", "**.secret"]
+  azurerm_automation_source_control:
+    hide: [security.token]
+  azurerm_batch_pool:
+    hide: [container_configuration.container_registries.password]
   azurerm_data_factory_linked_service_*:
-    hide: [connection_string]
+    hide: [connection_string, service_principal_key]
+  azurerm_iothub:
+    hide:
+      - endpoint.connection_string
+      - shared_access_policy.primary_key
+      - shared_access_policy.secondary_key
+  azurerm_machine_learning_inference_cluster:
+    hide: [ssl.key]
+  azurerm_search_service:
+    hide: [query_keys.key]
+  azurerm_spring_cloud_*:
+    hide: ["**.connection_string", launch.secrets, storage_account_key]

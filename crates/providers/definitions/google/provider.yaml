@@ -80,6 +80,44 @@ kinds:
   google_org_policy_*: orgpolicy/*
 
 fields:
+  "*":
+    # Credentials that the plugin does not mark as sensitive.
+    hide:
+      - "**.activation_token"
+      - "**.admin_password"
+      - "**.hugging_face_access_token"
+      - "**.raw_key"
+      - "**.rsa_encrypted_key"
+      - "**.security_token"
+      - "**.signer_key"
+      - "**.tde_wallet_password"
+      - "**.unwrapped.key"
+  google_apigee_developer_app:
+    hide: [credentials.consumer_secret]
+  google_apigee_security_action:
+    hide: [condition_config.access_tokens, condition_config.api_keys]
+  google_ces_*:
+    hide: ["**.bearer_token_config.token", "**.client_certificate_settings.passphrase"]
+  google_cloudbuild_bitbucket_server_config:
+    hide: [api_key, webhook_key]
+  google_compute_router:
+    hide: [md5_authentication_keys.key]
+  google_developer_connect_account_connector:
+    hide: [custom_oauth_config.client_secret]
+  google_dialogflow_*:
+    hide: ["**.generic_web_service.password", "**.generic_web_service.oauth_config.client_secret"]
+  google_iam_workforce_pool_provider:
+    hide: ["**.client_secret.value.plain_text"]
+  google_identity_platform_*:
+    hide: [client_secret]
+  google_integrations_auth_config:
+    hide: ["**.client_secret", "**.encrypted_private_key", "**.passphrase", "**.password", "**.secret", "**.token"]
+  google_looker_instance:
+    hide: [oauth_config.client_secret]
+  google_netapp_volume*:
+    hide: ["**.passphrase"]
+  google_sql_*:
+    hide: ["**.client_key"]
   google_storage_bucket_object:
     localAccess: [source]
   google_apigee_api:
@@ -88,6 +126,7 @@ fields:
     localAccess: [config_bundle]
   google_apigee_keystores_aliases_pkcs12:
     localAccess: [file]
+    hide: [password]
 
 lifecycle:
   "*":
