@@ -2,7 +2,7 @@
 
 use jetbridge_generator::to_yaml;
 use jetbridge_lifecycle::{FieldChange, redact};
-use jetbridge_model::manifest::{Section, secret_values, to_json};
+use jetbridge_model::manifest::{Section, to_json};
 use serde_json::{Value as Json, json};
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     manifests::Manifests,
     naming::Member,
     references::Targets,
-    sensitive::remove_holders,
+    sensitive::{remove_holders, spec_without_secrets},
     summary::Summary,
 };
 use crate::plan::check_required;
@@ -168,19 +168,12 @@ impl<'a> Composer<'a> {
             }
         }
         let arguments = arguments::describing(&connection, rules, kind, &object).await;
-        let mut for_provider = to_json(&kind.layout, &arguments, Section::Spec);
+        let (mut for_provider, secrets) = spec_without_secrets(kind, &arguments);
         json_patch::merge(&mut for_provider, identifiers);
 
-        let mut secrets: Vec<String> = secret_values(kind.block(), &arguments)
-            .iter()
-            .map(|(path, ..)| kind.spell(path))
-            .collect();
-        secrets.dedup();
         let mut comments: Vec<String> = secrets
             .iter()
-            .map(|field| {
-                format!("{field} is left out: put the value into a Secret, and refer to it.")
-            })
+            .map(|field| format!("{field} is left out: it is secret. Add it before you take over."))
             .collect();
         let mut left_out = Vec::new();
         remove_holders(&mut for_provider, &found.sensitive, "spec.forProvider", &mut left_out);
