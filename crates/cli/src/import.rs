@@ -3,6 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
+use jetbridge_lifecycle::AdoptionPolicy;
 use jetbridge_model::Hooks;
 use jetbridge_survey::{
     Credentials, Survey,
@@ -81,7 +82,7 @@ impl Import {
         });
         let credentials =
             if self.provider_config.is_empty() { Credentials::Own } else { Credentials::FromFiles };
-        let setup = self.survey.setup(hooks, cluster, true).await?;
+        let setup = self.survey.setup(hooks, cluster, true, AdoptionPolicy::Marked).await?;
         let survey = Survey::new(
             setup,
             credentials,

@@ -3,6 +3,7 @@
 //! This library is the `jetbridge` command line, for builds that add their own [`DiffHook`]s.
 //! See `examples/own_hook.rs`.
 
+mod adoption;
 mod generate;
 mod import;
 mod init;

@@ -7,6 +7,7 @@ use jetbridge_cluster::Inspector;
 use jetbridge_model::Hooks;
 use jetbridge_survey::{Credentials, Survey, plan::Request, read_documents};
 
+use crate::adoption::AdoptionFlag;
 use crate::survey::{ProgressBars, SurveyFlags, print};
 
 /// As Terraform's `-detailed-exitcode`.
@@ -39,6 +40,8 @@ pub struct Plan {
     /// As the controller's flag of this name
     #[arg(long)]
     skip_default_tags: bool,
+    #[command(flatten)]
+    adoption: AdoptionFlag,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -63,7 +66,10 @@ impl Plan {
         let namespace =
             self.namespace.as_deref().or(cluster.as_ref().map(Inspector::default_namespace));
         let namespace = namespace.unwrap_or("default").to_owned();
-        let setup = self.survey.setup(hooks, cluster, !self.skip_default_tags).await?;
+        let setup = self
+            .survey
+            .setup(hooks, cluster, !self.skip_default_tags, self.adoption.policy())
+            .await?;
         let credentials =
             if self.own_credentials { Credentials::Own } else { Credentials::AsNamed };
         let survey = Survey::new(setup, credentials, &documents, &namespace)?;

@@ -20,7 +20,10 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
-use crate::source::{Runnable, SourceFlags};
+use crate::{
+    adoption::AdoptionFlag,
+    source::{Runnable, SourceFlags},
+};
 
 /// One ProviderConfig runs this many each of changes, retries and polls at once, apart from slow applies.
 const PASSES_PER_LANE: usize = 16;
@@ -74,6 +77,8 @@ pub struct Run {
     /// Let namespaced ProviderConfigs and resources use this process's cloud identity and files
     #[arg(long)]
     trust_namespaces: bool,
+    #[command(flatten)]
+    adoption: AdoptionFlag,
     /// Hand this environment variable on to plugins. May be repeated
     #[arg(long, value_name = "NAME")]
     plugin_env: Vec<String>,
@@ -174,6 +179,8 @@ impl Run {
                 management_policies: self.enable_management_policies,
                 default_tags: !self.skip_default_tags,
                 trust_namespaces: self.trust_namespaces,
+                adoption: self.adoption.policy(),
+                absence_reads: Options::ABSENCE_READS,
             },
             limits: Limits {
                 reads: self.max_reconcile_rate.get(),

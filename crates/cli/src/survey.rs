@@ -5,7 +5,7 @@ use std::{cell::RefCell, path::PathBuf};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use jetbridge_cluster::Inspector;
-use jetbridge_lifecycle::Options;
+use jetbridge_lifecycle::{AdoptionPolicy, Options};
 use jetbridge_model::Hooks;
 use jetbridge_survey::{Progress, Setup};
 
@@ -44,6 +44,7 @@ impl SurveyFlags {
         hooks: Hooks,
         cluster: Option<Inspector>,
         default_tags: bool,
+        adoption: AdoptionPolicy,
     ) -> Result<Setup> {
         let _step = self.bundle.is_none().then(|| progress::step("Reading the schema", None));
         let Runnable { plugin, bundle, format } = self.source.load(self.bundle.as_deref()).await?;
@@ -51,6 +52,9 @@ impl SurveyFlags {
             management_policies: true,
             default_tags,
             trust_namespaces: self.trust_namespaces,
+            adoption,
+            // A preview changes nothing, and shows what would follow if the object stayed away.
+            absence_reads: 1,
         };
         Ok(Setup { bundle, format, hooks, plugin, options, cluster })
     }

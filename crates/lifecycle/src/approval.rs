@@ -33,7 +33,16 @@ pub fn create_waits(resource: &Resource, record: &Record) -> Result<bool, Proble
     let approval = record.replacement.approval();
     let covers =
         |approval: &Approval| approval.generation.is_none_or(|then| then == resource.generation());
-    Ok(!approval.is_some_and(covers) && all_changes_wait(resource)?)
+    let must_not_return = record.has_vanished() && !may_recreate(resource)?;
+    Ok(must_not_return || !approval.is_some_and(covers) && all_changes_wait(resource)?)
+}
+
+fn may_recreate(resource: &Resource) -> Result<bool, Problem> {
+    match resource.annotation(annotation::RECREATE) {
+        None | Some("Always") => Ok(true),
+        Some("Never") => Ok(false),
+        Some(_) => Err(misspelt(annotation::RECREATE, "Always or Never")),
+    }
 }
 
 /// A successor whose create failed may match the spec and still not work.

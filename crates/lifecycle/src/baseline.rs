@@ -16,10 +16,10 @@ use crate::{
 pub struct Baseline(Stored);
 
 impl Baseline {
-    /// A deposed object is still to be deleted, and a doubt calls for a search, so neither is rest.
+    /// A deposed object is still to be deleted, and a token in doubt calls for a search, so neither is rest.
     pub(crate) fn of(record: &Record, resource: &Resource) -> Option<Self> {
         if record.replacement.deposed().is_some()
-            || Standing::of(record, resource).doubt().is_some()
+            || Standing::of(record, resource).token().is_some()
         {
             return None;
         }

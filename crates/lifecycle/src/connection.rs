@@ -8,9 +8,10 @@ use jetbridge_value::{Path, Value};
 
 use crate::{
     halt::{Halt, Halting, Step},
+    naming,
     outcome::{Findings, Readiness},
     resource::Resource,
-    world::Cluster,
+    world::{Cluster, Details},
 };
 
 pub fn secret_name(resource: &Resource) -> Result<Option<SecretName>, FieldError> {
@@ -32,7 +33,8 @@ pub async fn publish(
     findings.state = Some(state.clone());
     if let Some(secret) = secret_name(cluster.resource()).during(Step::Publish)? {
         let data = details(kind, state, facts, cluster.resource().external_name());
-        cluster.publish(secret, data).await.during(Step::Publish)?;
+        let object = naming::name_of(kind, cluster.resource(), facts, &state.clone().into());
+        cluster.publish(Details { secret, object, data }).await.during(Step::Publish)?;
     }
     findings.readiness = Some(Readiness::Available);
     Ok(())

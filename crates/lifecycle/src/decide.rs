@@ -12,7 +12,7 @@ use crate::{
     halt::{Halt, Lag, Problem},
     outcome::{Awaited, Hold, Obstacle},
     plan::Plan,
-    record::{Record, Repeat, Standing},
+    record::{Provenance, Record, Repeat, Standing},
     resource::{FINALIZER, Resource},
     status::whole_seconds,
 };
@@ -57,6 +57,8 @@ pub enum Operation<'a> {
     },
     /// Deletes whatever is left, and lets the resource go.
     Delete(Option<&'a Instance>),
+    /// The resource is deleted, and its object is not ours to delete.
+    LetGo(&'a Instance),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -74,7 +76,9 @@ pub fn decide<'a>(
         Comparison::Missing { absence, .. } => Ok(Decision::Hold(Hold::Missing(absence.clone()))),
         Comparison::Absent { creation, plan } => {
             let waits = approval::create_waits(situation.resource, situation.record)?;
-            let held = situation.unapproved(waits, plan.as_ref(), Awaited::Create);
+            let of =
+                if situation.record.has_vanished() { Awaited::Recreate } else { Awaited::Create };
+            let held = situation.unapproved(waits, plan.as_ref(), of);
             Ok(held.unwrap_or(Decision::Change(Operation::Create(creation))))
         }
         Comparison::Present { object, fit, .. } => match &**fit {
@@ -101,6 +105,12 @@ impl Situation<'_> {
         (waits && !is_approved).then_some(Decision::Hold(Hold::Approval { plan, of }))
     }
 
+    /// No standing approval covers a change to a stranger's object.
+    fn strangers(&self, plan: &Plan) -> Option<Decision<'static>> {
+        let is_strangers = self.record.provenance == Provenance::Stranger;
+        self.unapproved(is_strangers, Some(plan), Awaited::TakeOver(plan.action))
+    }
+
     fn rest<'a>(
         &self,
         object: &'a Instance,
@@ -125,6 +135,9 @@ impl Situation<'_> {
         difference: &'a Difference,
         plan: &Plan,
     ) -> Result<Decision<'a>, Halt> {
+        if let Some(held) = self.strangers(plan) {
+            return Ok(held);
+        }
         let waits = approval::all_changes_wait(self.resource)?;
         if let Some(held) = self.unapproved(waits, Some(plan), Awaited::Update(difference.paths()))
         {
@@ -144,6 +157,9 @@ impl Situation<'_> {
     ) -> Result<Decision<'a>, Halt> {
         let blocked =
             |obstacle| Ok(Decision::Hold(Hold::Replacement { forced: forced.to_vec(), obstacle }));
+        if let Some(held) = self.strangers(plan) {
+            return Ok(held);
+        }
         if !(self.inputs.policies.delete && self.inputs.policies.create) {
             return blocked(Obstacle::Policies);
         }
@@ -158,8 +174,9 @@ impl Situation<'_> {
             ReplacementPolicy::CreateFirst => Order::CreateFirst,
             ReplacementPolicy::DeleteFirst | ReplacementPolicy::OnApproval => Order::DeleteFirst,
         };
-        let waits =
-            policy == ReplacementPolicy::OnApproval || approval::all_changes_wait(self.resource)?;
+        let waits = policy == ReplacementPolicy::OnApproval
+            || !self.record.provenance.may_delete()
+            || approval::all_changes_wait(self.resource)?;
         if let Some(held) = self.unapproved(waits, Some(plan), Awaited::Replace(forced.to_vec())) {
             return Ok(held);
         }
@@ -183,13 +200,16 @@ impl Situation<'_> {
             return Ok(Decision::Hold(Hold::Finalizer(other.to_owned())));
         }
         // A delete ends the search, so it waits until a listing that finds nothing can be believed.
-        if Standing::of(self.record, self.resource).doubt().is_some()
+        if Standing::of(self.record, self.resource).token().is_some()
             && self.kind.schema.list.is_some()
             && self.record.create.is_recent(self.now)
         {
             return Err(Problem::Lagging(Lag::AfterFailedCreate).into());
         }
-        Ok(Decision::Change(Operation::Delete(object)))
+        Ok(Decision::Change(match object {
+            Some(object) if !self.record.provenance.may_delete() => Operation::LetGo(object),
+            _ => Operation::Delete(object),
+        }))
     }
 
     /// Counts one more try under this spec, unless the earlier ones have come to a loop.

@@ -51,6 +51,8 @@ pub enum Problem {
     Unrecoverable { id: Option<String> },
     /// The resource no longer leads to where its object lives.
     Moved { there: Box<Location>, here: Box<Location> },
+    /// Another object has this name, which a successor would need.
+    Taken(String),
     /// The cloud may not show an object yet.
     Lagging(Lag),
 }
@@ -59,6 +61,8 @@ pub enum Problem {
 pub enum Lag {
     AfterCreate,
     AfterFailedCreate,
+    /// Too few reads have found it absent so far.
+    Unconfirmed,
 }
 
 impl From<Problem> for Halt {

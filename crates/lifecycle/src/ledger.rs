@@ -7,7 +7,7 @@ use crate::{
     halt::{Halt, Problem},
     naming,
     pass::Pass,
-    record::{Record, Rival, Stored, Verdict, settle},
+    record::{Provenance, Record, Rival, Stored, Verdict, settle},
     resource::annotation,
     world::{Applier, Cluster, Fault, Store},
 };
@@ -60,9 +60,10 @@ impl Ledger {
         }
     }
 
-    /// Writes the record if it has changed.
+    /// Writes the record if it has changed. A stranger's object is looked up afresh by each pass instead,
+    /// so that the spec can move away from it.
     pub async fn save<W: Cluster + Store>(&mut self, pass: &mut Pass<'_, W>) -> Result<(), Halt> {
-        if self.stored() != Some(&self.record) {
+        if self.stored() != Some(&self.record) && self.record.provenance != Provenance::Stranger {
             pass.confirm().await?;
             let envelope = self.pack()?;
             pass.world.swap(&envelope).await?;
@@ -130,16 +131,13 @@ impl Ledger {
         packed.map_err(|error| Problem::Stated(format!("cannot pack the state: {error}")))
     }
 
-    /// Moves the stored record to where nothing overwrites it.
-    pub async fn set_aside<W: Cluster + Store>(
-        &mut self,
-        pass: &mut Pass<'_, W>,
-    ) -> Result<(), Halt> {
-        if let Some(stored) = &self.stored {
+    /// Copies the stored record to where nothing overwrites it, if it describes an object.
+    pub async fn copy_aside<W: Cluster + Store>(&self, pass: &mut Pass<'_, W>) -> Result<(), Halt> {
+        if let Some(stored) = self.stored.as_ref().filter(|stored| stored.record.holds_object()) {
             pass.confirm().await?;
             pass.world.copy_aside(&stored.envelope).await?;
         }
-        self.remove(pass).await
+        Ok(())
     }
 
     pub async fn remove<W: Cluster + Store>(&mut self, pass: &mut Pass<'_, W>) -> Result<(), Halt> {
@@ -161,8 +159,12 @@ impl Ledger {
     }
 
     async fn annotate(&self, pass: &mut Pass<'_, impl Cluster>) -> Result<(), Halt> {
-        let Record { external_name, object, create, .. } = &self.record;
-        let name = object.stored().and(external_name.clone());
+        let Record { external_name, object, create, provenance, .. } = &self.record;
+        // The annotation would pass for the user's naming of a stranger's object.
+        let name = object
+            .stored()
+            .and(external_name.clone())
+            .filter(|_| *provenance != Provenance::Stranger);
         let pending = pass.resource().time(annotation::CREATE_PENDING);
         let is_latest = pending.is_some() && create.started() == pending;
         if name.is_some() || is_latest {

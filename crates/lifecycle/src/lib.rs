@@ -44,17 +44,17 @@ pub use halt::{Failure, Halt, Lag, Problem, Step};
 pub use immaterial::field_at;
 pub use inputs::{reference_value, target_queries};
 pub use outcome::{Absence, Awaited, End, Hold, Obstacle, Outcome};
-pub use pass::{Options, Subject};
+pub use pass::{AdoptionPolicy, Options, Subject};
 pub use plan::{Action, FieldChange, Plan, Shown};
 pub use preview::{Preview, locate, preview};
 pub use reconcile::{check, reconcile};
-pub use record::{Record, RecordError};
+pub use record::{Provenance, Record, RecordError, Trial};
 pub use redact::{Sentence, redact};
 pub use report::{Event, Measures, Next, Report, report};
 pub use resource::{ConfigRef, FINALIZER, Resource, annotation};
 pub use status::{condition, set_condition};
 pub use tags::OWN as OWN_TAGS;
 pub use world::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Fault, Fence, Found, Plugin, Store, Target,
-    TargetQuery, World, Writer,
+    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Store,
+    Target, TargetQuery, World, Writer,
 };

@@ -4,8 +4,9 @@ use jetbridge_model::{ACCOUNT, EXTERNAL_NAME, Facts, Kind};
 use jetbridge_value::{Instance, Value};
 
 use crate::{
-    record::{Create, Location, Record},
+    record::{Create, Location, Provenance, Record},
     resource::{Resource, annotation},
+    status::{OWNED, condition},
 };
 
 pub fn cloud_assigns_name(kind: &Kind) -> bool {
@@ -31,11 +32,17 @@ pub fn name_of(kind: &Kind, resource: &Resource, facts: &Facts, object: &Instanc
         .unwrap_or_else(|| resource.name().to_owned())
 }
 
+/// Whether the object in the status is a stranger's, and so says nothing of the resource's own.
+pub fn shows_stranger(resource: &Resource) -> bool {
+    condition(resource.status(), OWNED)["reason"] == Provenance::Stranger.reason()
+}
+
 /// Missing state proves nothing. These traces say that there was an object.
 pub fn once_existed(kind: &Kind, resource: &Resource, record: &Record) -> bool {
     let is_guessed = kind.rules.external_name.unverified && record.create == Create::None;
+    let shows_id = resource.status()["atProvider"]["id"].as_str().is_some_and(|id| !id.is_empty());
     resource.annotation(annotation::CREATE_SUCCEEDED).is_some()
-        || resource.status()["atProvider"]["id"].as_str().is_some_and(|id| !id.is_empty())
+        || shows_id && !shows_stranger(resource)
         || resource.external_name().is_some() && (cloud_assigns_name(kind) || is_guessed)
 }
 

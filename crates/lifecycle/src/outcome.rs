@@ -9,7 +9,8 @@ use jiff::Timestamp;
 use crate::{
     baseline::Baseline,
     halt::{Halt, Problem},
-    plan::Plan,
+    plan::{Action, Plan},
+    record::Provenance,
     redact::Mask,
     resource::Resource,
 };
@@ -90,6 +91,10 @@ pub enum Hold {
 #[derive(Clone)]
 pub enum Awaited {
     Create,
+    /// The object has vanished, and an empty one in its place could be worse than none.
+    Recreate,
+    /// The object is a stranger's.
+    TakeOver(Action),
     Update(Vec<Path>),
     Replace(Vec<Path>),
     /// The old object is to go although its successor's create failed.
@@ -123,6 +128,7 @@ pub(crate) struct Findings {
     pub state: Option<Value>,
     pub readiness: Option<Readiness>,
     pub drift: Option<Drift>,
+    pub provenance: Option<Provenance>,
 }
 
 pub(crate) enum Readiness {
@@ -152,7 +158,9 @@ pub(crate) enum Notice {
     /// The annotation names an object that this one has replaced.
     OutdatedName(String),
     SetAside(Option<String>),
-    Adopted(String),
+    Adopted(String, Provenance),
+    Vanished(String),
+    LetGo(String),
     Recovered(String, Proof),
     Replacing {
         plan: String,

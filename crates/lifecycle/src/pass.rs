@@ -23,6 +23,22 @@ pub struct Options {
     pub default_tags: bool,
     /// Whether namespaced resources may use the controller's files.
     pub trust_namespaces: bool,
+    pub adoption: AdoptionPolicy,
+    /// How many reads, some seconds apart, must find no object before that is believed.
+    pub absence_reads: u32,
+}
+
+impl Options {
+    /// A cloud that denies an object twice in a row is not believed yet.
+    pub const ABSENCE_READS: u32 = 3;
+}
+
+/// Which objects are ours that are found under a name that merely follows from a manifest.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum AdoptionPolicy {
+    /// Those that bear our tags, and settings.
+    Marked,
+    Always,
 }
 
 /// The kind of the resource, and how it is to be served.

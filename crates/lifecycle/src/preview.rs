@@ -10,11 +10,12 @@ use crate::{
     halt::Halt,
     inputs, naming,
     observe::{Observation, observe},
-    outcome::{Absence, Drift, End, Findings, Hold, Outcome},
+    outcome::{Absence, Drift, End, Findings, Hold, Notice, Outcome},
     pass::{Pass, Subject},
     plan::{Action, Plan},
     policy::Policies,
     reconcile::{Assessment, assess, decision},
+    record::Provenance,
     report::{PAUSED, Wording, report, shown_state},
     resource::{Resource, annotation},
     world::{Found, World, Writer},
@@ -26,6 +27,8 @@ pub struct Preview {
     /// Why the controller would do nothing for now.
     pub held: Option<String>,
     pub error: Option<String>,
+    /// How the object would be come by, if there is no record of it.
+    pub adoption: Option<Provenance>,
     /// The resource as the pass would leave it.
     pub resource: Resource,
 }
@@ -67,7 +70,11 @@ pub async fn preview(world: &mut impl World, subject: &Subject) -> Preview {
         (End::Settled(_), Some(Drift::Unknown(problem))) => error = Some(wording.problem(problem)),
         (End::Settled(_) | End::Changed | End::Released | End::Ignored | End::Repointed, _) => {}
     }
-    Preview { plan, held, error, resource: json.into() }
+    let adoption = outcome.notices.iter().find_map(|notice| match notice {
+        Notice::Adopted(_, provenance) => Some(*provenance),
+        _ => None,
+    });
+    Preview { plan, held, error, adoption, resource: json.into() }
 }
 
 /// Ends as the pass would if its change went well.
@@ -93,14 +100,15 @@ async fn foresee(world: &mut impl World, subject: &Subject) -> Outcome {
             {
                 End::Released
             }
+            Decision::Change(Operation::LetGo(_)) => End::Released,
             Decision::Change(Operation::Create(_)) => {
                 // The resources that refer to this one need not wait for a name that its author chose.
                 let name = naming::chosen_name(&subject.kind, pass.resource());
                 pass.annotate(&[(annotation::EXTERNAL_NAME, name)]).await?;
                 End::Changed
             }
-            Decision::Change(Operation::Replace { .. }) => {
-                Creation::plan(&mut pass, &ledger.record, &inputs.desired).await?;
+            Decision::Change(Operation::Replace { object, .. }) => {
+                Creation::plan_successor(&mut pass, &ledger.record, &inputs, object).await?;
                 End::Changed
             }
             Decision::Change(_) => End::Changed,

@@ -41,19 +41,32 @@ async fn run(pass: &mut Pass<'_, impl Applier>, findings: &mut Findings) -> Resu
         Continue(assessment) => assessment,
         Break(end) => return Ok(end),
     };
-    let step = comparison.step();
-    let decision = decision(pass, &inputs, &ledger, &comparison)?;
-    let initialized =
-        remember(pass, &mut ledger, &inputs.desired, &comparison).await.during(step)?;
+    let end =
+        act(pass, findings, &inputs, &mut ledger, &comparison).await.during(comparison.step());
+    note_provenance(findings, &ledger);
+    end
+}
+
+async fn act(
+    pass: &mut Pass<'_, impl Applier>,
+    findings: &mut Findings,
+    inputs: &Inputs,
+    ledger: &mut Ledger,
+    comparison: &Comparison,
+) -> Result<End, Halt> {
+    let decision = decision(pass, inputs, ledger, comparison)?;
+    let initialized = remember(pass, ledger, inputs, comparison).await?;
     match decision {
-        Decision::Keep => Ok(settled(pass, &ledger, findings)),
+        Decision::Keep => Ok(settled(pass, ledger, findings)),
         Decision::Hold(hold) => Ok(End::Held(hold)),
         Decision::Change(operation) => {
-            let (ledger, inputs) = (&mut ledger, &inputs);
-            let mut execution = Execution { pass, ledger, inputs, findings, initialized };
-            execute(&mut execution, operation).await.during(step)
+            execute(&mut Execution { pass, ledger, inputs, findings, initialized }, operation).await
         }
     }
+}
+
+fn note_provenance(findings: &mut Findings, Ledger { record, .. }: &Ledger) {
+    findings.provenance = record.object.stored().map(|_| record.provenance);
 }
 
 /// Reads and plans a new object at once, so that one status can say both Ready and UpToDate.
@@ -68,7 +81,7 @@ pub async fn check(world: &mut impl World, subject: &Subject, created: &mut Outc
         return;
     };
     if let Ok(Decision::Keep) = decision(&pass, &inputs, &ledger, &comparison)
-        && remember(&mut pass, &mut ledger, &inputs.desired, &comparison).await.is_ok()
+        && remember(&mut pass, &mut ledger, &inputs, &comparison).await.is_ok()
         && let end @ End::Settled(Some(_)) = settled(&pass, &ledger, &findings)
     {
         created.notices.append(&mut pass.notices);
@@ -88,6 +101,7 @@ pub(crate) async fn assess(
         Break(end) => return Ok(Break(end)),
     };
     let mut observation = observe(pass, &mut ledger, &inputs).await.during(Step::Observe)?;
+    note_provenance(findings, &ledger);
     if let Observation::Absent(Absence::Vanished) = observation {
         findings.drift = Some(Drift::Absent(None));
     }

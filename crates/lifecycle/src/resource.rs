@@ -19,6 +19,7 @@ pub mod annotation {
     pub const IGNORE_FIELDS: &str = "jetbridge.io/ignore-fields";
     pub const APPROVAL: &str = "jetbridge.io/approval";
     pub const APPROVED_PLAN: &str = "jetbridge.io/approved-plan";
+    pub const RECREATE: &str = "jetbridge.io/recreate";
     pub const REPLACEMENT: &str = "jetbridge.io/replacement";
 }
 

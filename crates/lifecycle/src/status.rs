@@ -5,6 +5,8 @@ use jetbridge_value::Path;
 use jiff::Timestamp;
 use serde_json::Value as Json;
 
+/// The condition that says how the object was come by, and whether it is ours to delete.
+pub const OWNED: &str = "Owned";
 const MAX_MESSAGE: usize = 4000;
 
 /// Null if there is none of that type.

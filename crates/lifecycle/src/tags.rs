@@ -6,15 +6,16 @@ use jetbridge_value::Value;
 use crate::resource::Resource;
 
 pub const TOKEN: &str = "jetbridge-create-token";
+const KIND: &str = "crossplane-kind";
+const NAME: &str = "crossplane-name";
 const PROVIDER_CONFIG: &str = "crossplane-providerconfig";
 /// The tags that no spec needs to mention.
-pub const OWN: [&str; 4] = ["crossplane-kind", "crossplane-name", PROVIDER_CONFIG, TOKEN];
+pub const OWN: [&str; 4] = [KIND, NAME, PROVIDER_CONFIG, TOKEN];
 
 pub fn with_own(kind: &Kind, resource: &Resource, config: Value, token: Option<&str>) -> Value {
     let rules = &kind.rules.lifecycle;
     let Some(argument) = &rules.tags else { return config };
-    let qualified = format!("{}.{}", resource.kind(), resource.group()).to_lowercase();
-    let values = [qualified, resource.name().to_owned(), resource.config_ref().name];
+    let values = [qualified_kind(resource), resource.name().to_owned(), resource.config_ref().name];
     let field = kind.layout.property(argument).map_or("", |property| &property.json);
     let is_authored = |key: &str| !resource.spec()["forProvider"][field][key].is_null();
     let named = OWN.into_iter().zip(values.map(Value::from)).filter(|(key, _)| !is_authored(key));
@@ -28,6 +29,18 @@ pub fn with_own(kind: &Kind, resource: &Resource, config: Value, token: Option<&
     } else {
         config
     }
+}
+
+fn qualified_kind(resource: &Resource) -> String {
+    format!("{}.{}", resource.kind(), resource.group()).to_lowercase()
+}
+
+/// Whether an object bears the tags that we or upjet give it for this resource.
+pub fn mark(kind: &Kind, resource: &Resource, state: &Value) -> bool {
+    kind.rules.lifecycle.tags.as_ref().map(|argument| state.get(argument)).is_some_and(|tags| {
+        tags.get(KIND).as_str() == Some(&qualified_kind(resource))
+            && tags.get(NAME).as_str() == Some(resource.name())
+    })
 }
 
 /// Adds our tags as the cloud has them, so that the plan sees no difference in them.

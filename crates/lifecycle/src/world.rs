@@ -47,12 +47,8 @@ pub trait Cluster {
     /// Gives a Secret's key this value, unless it has one.
     async fn seed_secret(&mut self, reference: SecretRef, value: String) -> Result<(), Fault>;
 
-    /// Adds these keys to the connection Secret.
-    async fn publish(
-        &mut self,
-        secret: SecretName,
-        data: BTreeMap<String, Vec<u8>>,
-    ) -> Result<(), Fault>;
+    /// Adds keys to the connection Secret, after dropping those of any other object.
+    async fn publish(&mut self, details: Details) -> Result<(), Fault>;
 }
 
 /// The place of one resource's record. It holds bytes, and decides nothing.
@@ -141,6 +137,14 @@ pub struct Connected {
     pub facts: Facts,
     /// The ProviderConfig's secret values, which no message may show.
     pub secrets: Vec<String>,
+}
+
+/// What a connection Secret is to hold.
+pub struct Details {
+    pub secret: SecretName,
+    /// The external name of the object that the values are of.
+    pub object: String,
+    pub data: BTreeMap<String, Vec<u8>>,
 }
 
 pub struct Apply<'a> {

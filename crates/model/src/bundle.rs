@@ -103,9 +103,12 @@ impl Entry {
             .take(MAX_KIND_BYTES)
             .read_to_end(&mut json)
             .map_err(damaged)?;
-        let (schema, mut rules): (_, Rules) = serde_json::from_slice(&json).map_err(damaged)?;
+        let (schema, mut rules): (ResourceSchema, Rules) =
+            serde_json::from_slice(&json).map_err(damaged)?;
         if let Some(conventions) = &self.conventions {
             rules.lifecycle.tag_limits.clone_from(&conventions.tag_limits);
+            // Its release took any object that it found, and only tags can show whose one is.
+            rules.lifecycle.setting = !schema.block.fields.contains_key("tags");
             rules.lifecycle.fact_fields.clone_from(&conventions.fact_fields);
         }
         Ok(Kind::new(&self.type_name, schema, rules))

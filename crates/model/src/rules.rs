@@ -118,6 +118,8 @@ pub struct LifecycleRules {
     pub tag_limits: Vec<usize>,
     /// For a fact, the top-level field that stands in for it where an object sets that field.
     pub fact_fields: BTreeMap<String, String>,
+    /// Its objects hold no data of their own, so one that is found under a name counts as ours.
+    pub setting: bool,
     /// Top-level arguments that only steer a delete, such as `force_destroy`.
     pub deletion_arguments: BTreeSet<String>,
     /// Fields with the text, or with `*` the prefix, by which all together mark an object as the cloud's own.

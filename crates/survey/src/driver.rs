@@ -1,9 +1,9 @@
 //! The world of a preview. It reads for real, writes only to memory, and has no way to apply.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use jetbridge_lifecycle::{
-    Cluster, Connected, Fault, Fence, Found, Plugin, Preview, Resource, Store, Subject,
+    Cluster, Connected, Details, Fault, Fence, Found, Plugin, Preview, Resource, Store, Subject,
     TargetQuery, World, Writer, locate, preview,
 };
 use jetbridge_model::{Kind, SecretName, SecretRef, Secrets};
@@ -132,7 +132,7 @@ impl<F: Find> Cluster for Driver<'_, F> {
         Ok(())
     }
 
-    async fn publish(&mut self, _: SecretName, _: BTreeMap<String, Vec<u8>>) -> Result<(), Fault> {
+    async fn publish(&mut self, _: Details) -> Result<(), Fault> {
         Ok(())
     }
 }

@@ -15,6 +15,7 @@ mod import;
 mod kinds;
 mod lifecycles;
 mod manuals;
+mod ownership;
 mod plan;
 mod polls;
 mod postgres;

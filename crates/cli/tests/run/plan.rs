@@ -128,6 +128,26 @@ fn a_reference_to_an_object_that_is_yet_to_be_created_shows_its_chosen_name() {
 }
 
 #[test]
+fn an_object_that_someone_else_made_under_the_same_name_is_pointed_out() {
+    run(async {
+        let cloud = moto().await?.new_account();
+        let name = format!("theirs-{}", cloud.id);
+        cloud.s3("PUT", &format!("/{name}"), "").await?;
+        let bucket = json!({
+            "apiVersion": "s3.aws.upbound.io/v1beta2", "kind": "Bucket", "metadata": {"name": name},
+            "spec": {"forProvider": {"region": "us-east-1", "tags": {"a": "1"}}},
+        });
+        for (which, is_strangers) in [("Marked", true), ("Always", false)] {
+            let said =
+                plan(&cloud, None, &["-f", "-", "--adoption", which], &stream(&[&bucket])).await?;
+            let shown = ["Adoption: ", "Held: "].map(|label| said.out.contains(label));
+            assert_eq!((said.code, shown), (2, [is_strangers; 2]), "{}", said.out);
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn a_mistake_exits_with_1_and_names_the_field() {
     run(async {
         let cloud = moto().await?.new_account();

@@ -1,12 +1,12 @@
 //! The real world, as the lifecycle asks for it. Every decision is the lifecycle's.
 
-use std::{collections::BTreeMap, pin::pin, sync::Arc, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use jetbridge_cluster::store::StateSecret;
 use jetbridge_lifecycle::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Fault, Fence, Found, Plugin, Resource, Store,
-    TargetQuery, World, Writer,
+    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Resource,
+    Store, TargetQuery, World, Writer,
 };
 use jetbridge_model::{Kind, SecretName, SecretRef, Secrets};
 use jetbridge_value::{Instance, Path, Planned, Value};
@@ -88,15 +88,11 @@ impl Cluster for Driver<'_, '_> {
         secrets::seed(&self.services.kinds.client, &reference, value).await
     }
 
-    async fn publish(
-        &mut self,
-        secret: SecretName,
-        data: BTreeMap<String, Vec<u8>>,
-    ) -> Result<(), Fault> {
+    async fn publish(&mut self, details: Details) -> Result<(), Fault> {
         self.services
             .index
-            .will_read(self.managed.key, Dependency::ConnectionSecret(secret.clone()));
-        secrets::publish(&self.services.kinds.client, self.resource(), secret, data).await
+            .will_read(self.managed.key, Dependency::ConnectionSecret(details.secret.clone()));
+        secrets::publish(&self.services.kinds.client, self.resource(), details).await
     }
 }
 

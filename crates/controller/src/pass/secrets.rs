@@ -1,14 +1,14 @@
 //! Users' Secrets: inputs, generated passwords and connection details. None is ever cached.
 
-use std::collections::BTreeMap;
-
 use jetbridge_cluster::api::{self, optional, request};
-use jetbridge_lifecycle::{Fault, Resource};
+use jetbridge_lifecycle::{Details, Fault, Resource};
 use jetbridge_model::{SecretName, SecretRef, Secrets};
 use k8s_openapi::{ByteString, api::core::v1::Secret};
 use kube::{Api, Client, api::ObjectMeta};
 
 const CONNECTION_TYPE: &str = "connection.crossplane.io/v1alpha1";
+/// This annotation holds the external name of the object that a connection Secret describes.
+const OBJECT: &str = "jetbridge.io/object";
 
 async fn get(client: &Client, name: &SecretName) -> Result<Option<Secret>, Fault> {
     let secrets: Api<Secret> = Api::namespaced(client.clone(), &name.namespace);
@@ -63,12 +63,11 @@ pub async fn seed(client: &Client, reference: &SecretRef, value: String) -> Resu
     put(client, &reference.secret, &secret).await
 }
 
-/// Adds and changes keys, and never removes one.
+/// Adds and changes keys, and removes only those of another object.
 pub async fn publish(
     client: &Client,
     owner: &Resource,
-    name: SecretName,
-    data: BTreeMap<String, Vec<u8>>,
+    Details { secret: name, object, data }: Details,
 ) -> Result<(), Fault> {
     let current = get(client, &name).await?;
     let mut secret = current
@@ -96,6 +95,10 @@ pub async fn publish(
     }
     if !owners.iter().any(|other| other.uid == owner.uid()) {
         owners.extend(serde_json::from_value(api::owner(owner)).ok());
+    }
+    let annotations = secret.metadata.annotations.get_or_insert_default();
+    if annotations.insert(OBJECT.into(), object.clone()).is_some_and(|earlier| earlier != object) {
+        secret.data = None;
     }
     for (key, bytes) in data {
         secret.data.get_or_insert_default().insert(key, ByteString(bytes));

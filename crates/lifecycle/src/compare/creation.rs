@@ -4,12 +4,13 @@ use jetbridge_model::Kind;
 use jetbridge_value::{Instance, Planned, Value, diff};
 
 use crate::{
-    desired::Desired,
+    desired::{Desired, Inputs},
     halt::{Halt, fail},
     naming,
+    observe::Finder,
     pass::Pass,
     plan::{Action, Plan},
-    record::{Doubt, Record, Standing},
+    record::{Record, Standing},
     resource::annotation,
     tags::{self, TOKEN},
     world::{Store, World},
@@ -18,8 +19,8 @@ use crate::{
 pub struct Creation {
     pub config: Value,
     pub planned: Planned,
-    /// What we are left with if the result is lost. Its token is among the tags of `config`.
-    pub doubt: Option<Doubt>,
+    /// It is among the tags of `config`, so that the object can be found if the result is lost.
+    pub token: Option<String>,
 }
 
 impl Creation {
@@ -36,20 +37,30 @@ impl Creation {
                 annotation::EXTERNAL_NAME
             ));
         }
-        let mut doubt = None;
+        let mut token = None;
         if pass.subject.options.default_tags && kind.rules.lifecycle.tags.is_some() {
             // Only an object that could not be found by its name needs a token.
             if naming::cloud_assigns_name(kind) || rule.unverified {
                 // A retry keeps the token, so that a twin from a try before it can be told.
-                let earlier = Standing::of(record, pass.resource()).doubt().cloned();
-                let fresh = || Doubt { token: hex::encode(&pass.world.random()[..16]) };
-                doubt = Some(earlier.unwrap_or_else(fresh));
+                let earlier = Standing::of(record, pass.resource()).token().map(str::to_owned);
+                token = Some(earlier.unwrap_or_else(|| hex::encode(&pass.world.random()[..16])));
             }
-            let token = doubt.as_ref().map(|doubt| doubt.token.as_str());
-            config = tags::with_own(kind, pass.resource(), config, token);
+            config = tags::with_own(kind, pass.resource(), config, token.as_deref());
         }
         pass.world.validate(&config).await?;
-        Ok(Self { planned: pass.plan(&Instance::default(), &config).await?, config, doubt })
+        Ok(Self { planned: pass.plan(&Instance::default(), &config).await?, config, token })
+    }
+
+    /// Nothing is destroyed unless its successor can be planned, and its ID is free.
+    pub async fn plan_successor(
+        pass: &mut Pass<'_, impl World>,
+        record: &Record,
+        inputs: &Inputs,
+        object: &Instance,
+    ) -> Result<Self, Halt> {
+        let successor = Self::plan(pass, record, &inputs.desired).await?;
+        Finder { record, inputs }.require_free_id(pass, object).await?;
+        Ok(successor)
     }
 
     /// The token is left out, since it is new at every pass and would make the plan a new one too.

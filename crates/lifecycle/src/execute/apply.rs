@@ -13,6 +13,7 @@ use crate::{
     naming,
     outcome::Findings,
     pass::Pass,
+    record::{Denials, Provenance, Trial},
     report,
     world::{Applier, Apply, ApplyReply, Fence},
 };
@@ -56,6 +57,20 @@ impl<W: Applier> Execution<'_, '_, W> {
         let reply = pass.world.apply(apply).await?;
         pass.hide(&reply.applied.instance.state);
         Ok(Some(reply))
+    }
+
+    /// A change to a stranger's object has been approved, so the user has as good as named it.
+    pub async fn take_over(&mut self) -> Result<(), Halt> {
+        if self.ledger.record.provenance == Provenance::Stranger {
+            self.ledger.record.provenance = Provenance::Named(Trial::Pending);
+            self.ledger.save(self.pass).await?;
+            self.ledger.announce(self.pass).await?;
+        }
+        Ok(())
+    }
+
+    pub fn note_deleted(&mut self) {
+        self.ledger.record.denials = Some(Denials::conclusive(self.pass.world.now()));
     }
 
     pub async fn publish(&mut self, object: &Instance) -> Result<(), Halt> {

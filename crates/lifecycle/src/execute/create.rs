@@ -19,7 +19,7 @@ use crate::{
     halt::{Halt, Halting, fail},
     naming,
     outcome::Notice,
-    record::{Completion, Create, Doubt, Object, Record, Standing},
+    record::{Completion, Create, Doubt, Object, Provenance, Record, Standing},
     resource::{Resource, annotation},
     status::whole_seconds,
     world::{Applier, ApplyReply},
@@ -34,8 +34,7 @@ pub async fn create(
     let (kind, resource) = (pass.kind(), pass.resource().clone());
     let started = start_time(&resource, pass.world.now());
     let earlier_doubt = Standing::of(&ledger.record, &resource).doubt().cloned();
-    ledger.record.create =
-        Create::intended(started, earlier_doubt.clone().or(creation.doubt.clone()));
+    ledger.record.create = Create::intended(started, creation.token.clone(), earlier_doubt.clone());
     ledger.record.location =
         naming::location(kind, &resource, &inputs.facts, &inputs.desired.initial);
     ledger.save(pass).await?;
@@ -61,8 +60,8 @@ pub async fn create(
     let made = &applied.instance;
     if !made.exists() {
         // That this try was rejected says nothing of an earlier one.
-        let doubt = if is_rejected { None } else { creation.doubt.clone() };
-        note_failure(&mut execution.ledger.record, started, ended, earlier_doubt.or(doubt));
+        let doubt = (!is_rejected).then(|| Doubt { token: creation.token.clone() });
+        note_failure(&mut execution.ledger.record, started, ended, doubt.or(earlier_doubt));
         execution.ledger.save_result(execution.pass).await?;
         succeeded(&applied)?;
         return fail("the plugin reported success but returned no object");
@@ -74,6 +73,8 @@ pub async fn create(
     let (stored, name) = (execution.ledger.take_in(kind, made)?, execution.name_of(made));
     let record = &mut execution.ledger.record;
     record.object = Object::Managed(stored);
+    record.provenance = Provenance::Created;
+    record.denials = None;
     record.name_successor(name.clone(), execution.pass.resource().external_name());
     record.complete_create(started, ended, completion);
     execution.note_applied(&creation.config);

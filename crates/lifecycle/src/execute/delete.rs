@@ -4,7 +4,7 @@ use jetbridge_value::{Instance, Value};
 
 use super::apply::{Execution, succeeded};
 use crate::{
-    halt::{Halt, Halting, fail},
+    halt::{Halt, Halting, Lag, Problem, fail},
     naming,
     observe::defaults,
     outcome::{End, Notice},
@@ -25,9 +25,22 @@ pub async fn delete(
         execution.pass.notices.push(Notice::Deleted(name));
         // A crash before the record is removed must not have the absence pass for a slow create.
         execution.ledger.record.create = Create::None;
+        execution.note_deleted();
         execution.ledger.save(execution.pass).await?;
     }
     execution.ledger.remove(execution.pass).await?;
+    execution.pass.remove_finalizer().await
+}
+
+/// Lets the resource go, and leaves an object that is not ours to delete.
+pub async fn let_go(
+    execution: &mut Execution<'_, '_, impl Applier>,
+    object: &Instance,
+) -> Result<End, Halt> {
+    delete_deposed(execution, Some(object)).await?;
+    execution.ledger.remove(execution.pass).await?;
+    let name = execution.name_of(object);
+    execution.pass.notices.push(Notice::LetGo(name));
     execution.pass.remove_finalizer().await
 }
 
@@ -44,9 +57,20 @@ pub async fn delete_deposed(
     };
     // Some creates only overwrite, and then both are one object.
     let is_successor = successor.is_some_and(|successor| place(successor) == place(&deposed));
-    if !is_successor && let Some(deposed) = execution.pass.read(&deposed).await? {
-        execution.admit().await?;
-        destroy(execution, &deposed).await?;
+    if !is_successor {
+        if let Some(deposed) = execution.pass.read(&deposed).await? {
+            execution.ledger.record.replacement.note_deposed_is_there();
+            execution.ledger.save(execution.pass).await?;
+            execution.admit().await?;
+            destroy(execution, &deposed).await?;
+        } else {
+            let Execution { pass, ledger, .. } = execution;
+            let reads = ledger.record.replacement.deny_deposed(pass.began, pass.world.now());
+            if reads < pass.subject.options.absence_reads {
+                ledger.save(pass).await?;
+                return Err(Problem::Lagging(Lag::Unconfirmed).into());
+            }
+        }
     }
     execution.ledger.record.replacement.take_deposed();
     execution.ledger.save(execution.pass).await

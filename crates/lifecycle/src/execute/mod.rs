@@ -35,6 +35,7 @@ pub async fn execute(
             execution.findings.drift.take_if(|drift| matches!(drift, Drift::None));
             delete::delete_deposed(execution, Some(successor)).await?
         }
+        Operation::LetGo(object) => return delete::let_go(execution, object).await,
         Operation::Delete(object) => return delete::delete(execution, object).await,
     }
     execution.findings.drift = Some(Drift::Applied);

@@ -8,11 +8,12 @@ use serde_json::json;
 
 use crate::{
     compare::{Comparison, Fit},
-    desired::Desired,
+    desired::{Desired, Inputs},
     halt::{Halt, Halting, Step},
     ledger::Ledger,
     pass::Pass,
-    record::Record,
+    plan::Action,
+    record::{Provenance, Record},
     world::{Cluster, Store, Writer},
 };
 
@@ -20,22 +21,37 @@ use crate::{
 pub async fn remember<W: Cluster + Store>(
     pass: &mut Pass<'_, W>,
     ledger: &mut Ledger,
-    desired: &Desired,
+    Inputs { desired, policies, .. }: &Inputs,
     comparison: &Comparison,
 ) -> Result<BTreeSet<String>, Halt> {
     let (kind, mut initialized) = (pass.kind(), BTreeSet::new());
     let Comparison::Present { object, late_init, fit } = comparison else { return Ok(initialized) };
+    if ledger.record.provenance == Provenance::Stranger {
+        return Ok(initialized);
+    }
     if let Some((patch, fields)) = late_init.to_patch(kind, &object.state) {
         let patch = json!({"spec": {"forProvider": patch}});
         pass.patch(patch, Writer::Controller).await.during(Step::Observe)?;
         ledger.record.authored.extend(fields.clone());
         initialized = fields;
     }
-    if let Fit::Matches { .. } = **fit {
-        ledger.record.repeat = None;
-        ledger.record.replacement.spend_approval();
-        note_match(kind, &mut ledger.record, desired, &initialized, &desired.enforced);
-        ledger.save(pass).await?;
+    match &**fit {
+        Fit::Matches { .. } => {
+            ledger.record.repeat = None;
+            ledger.record.replacement.spend_approval();
+            note_match(kind, &mut ledger.record, desired, &initialized, &desired.enforced);
+            ledger.save(pass).await?;
+        }
+        // Without Update, this is all the managing there is. Merely observing is none.
+        Fit::ReportOnly(Ok(plan))
+            if (policies.create || policies.delete)
+                && !ledger.record.provenance.may_delete()
+                && plan.as_ref().is_none_or(|plan| plan.action != Action::Replace) =>
+        {
+            ledger.record.provenance.pass_trial();
+            ledger.save(pass).await?;
+        }
+        _ => {}
     }
     Ok(initialized)
 }
@@ -48,6 +64,7 @@ pub fn note_match(
     initialized: &BTreeSet<String>,
     config: &Value,
 ) {
+    record.provenance.pass_trial();
     record.authored = initialized.clone();
     kind.block().walk(&desired.enforced, &mut |path, _, value| {
         if !value.is_null() {

@@ -20,10 +20,12 @@ pub async fn replace(
     plan: &Plan,
     repeat: Repeat,
 ) -> Result<(), Halt> {
-    // Nothing is destroyed unless its successor can be planned.
     let Execution { pass, ledger, inputs, .. } = execution;
-    let successor = Creation::plan(pass, &ledger.record, &inputs.desired).await?;
+    let successor = Creation::plan_successor(pass, &ledger.record, inputs, object).await?;
     execution.admit().await?;
+    // An object on trial is replaced only under a plan that a person has approved.
+    execution.take_over().await?;
+    execution.ledger.record.provenance.pass_trial();
     execution.pass.notices.push(Notice::Replacing { plan: plan.id.clone() });
     match order {
         // The create stores this with its intent, and a later pass deletes the old object.
@@ -36,6 +38,7 @@ pub async fn replace(
             execution.ledger.save(execution.pass).await?;
             execution.findings.readiness = Some(Readiness::Replacing);
             destroy(execution, object).await?;
+            execution.note_deleted();
         }
     }
     create(execution, &successor).await.during(Step::Create)?;

@@ -25,6 +25,7 @@ pub async fn update(
     let tagged = with_own_tags(execution.pass, object, decided).await?;
     let difference = tagged.as_ref().unwrap_or(decided);
     execution.admit().await?;
+    execution.take_over().await?;
     let sent = execution.send(&object.state, &difference.planned, &difference.config).await?;
     let applied = sent.ok_or(Halt::Deferred)?.applied;
     let mut updated = applied.instance.clone();

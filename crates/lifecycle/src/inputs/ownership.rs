@@ -91,7 +91,8 @@ async fn disown<W: Cluster + Store>(
     if pass.resource().shows_object() {
         return Ok(Break(End::Repointed));
     }
-    ledger.set_aside(pass).await?;
+    ledger.copy_aside(pass).await?;
+    ledger.remove(pass).await?;
     pass.notices.push(Notice::SetAside(record.external_name));
     ledger.record.object = Object::Disowned;
     if record.uid == pass.resource().uid() {

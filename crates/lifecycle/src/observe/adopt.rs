@@ -61,7 +61,7 @@ pub async fn adopt(
     let is_guess = kind.rules.external_name.unverified && shown.get("id").is_null();
     let unrecoverable = Problem::Unrecoverable { id: Some(id.clone()) };
     let mut found = match lookup {
-        Lookup::Found(found) => found,
+        Lookup::Found(found) | Lookup::Assumed(found) => found,
         // A delete needs no more than the ID.
         Lookup::Inconclusive(seeded) if is_deleted && once_existed => seeded,
         // Absence under a guessed ID is no reason to let go.
@@ -80,7 +80,7 @@ pub async fn adopt(
     reread(pass, found, &as_read).await.map(Adoption::Found)
 }
 
-/// Reads `status.atProvider`, unless the external name has moved on to another object.
+/// Reads `status.atProvider`, unless that shows a stranger's object or the external name has moved on.
 fn shown_state(kind: &Kind, resource: &Resource, facts: &Facts) -> Value {
     let shown = Reader(Source::Status).object(&kind.layout, &resource.status()["atProvider"], "");
     let shown = shown.unwrap_or_default();
@@ -88,7 +88,11 @@ fn shown_state(kind: &Kind, resource: &Resource, facts: &Facts) -> Value {
         let derived = kind.external_name_of(&shown, facts);
         derived.is_some_and(|derived| derived != name) && shown.get("id").as_str() != Some(name)
     });
-    if is_stale && !kind.rules.external_name.unverified { Value::Null } else { shown }
+    if naming::shows_stranger(resource) || is_stale && !kind.rules.external_name.unverified {
+        Value::Null
+    } else {
+        shown
+    }
 }
 
 /// In a preview, the ID may hang on an object that is yet to be created.

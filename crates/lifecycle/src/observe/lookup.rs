@@ -6,7 +6,7 @@ use jetbridge_value::{Instance, Path, Type, Value, json};
 use crate::{
     connection,
     desired::Inputs,
-    halt::{Halt, fail},
+    halt::{Halt, Problem, fail},
     naming,
     pass::Pass,
     record::{Object, Record},
@@ -30,6 +30,8 @@ pub enum Id {
 /// What asking the cloud by ID showed.
 pub enum Lookup {
     Found(Instance),
+    /// The read only repeats what it is given, but that is whole and the resource once had an object.
+    Assumed(Instance),
     Absent,
     /// The plugin cannot tell: it has no import, and its read only repeats what it is given.
     Inconclusive(Instance),
@@ -104,24 +106,42 @@ impl Finder<'_> {
         let Some(read) = pass.read(&seeded).await? else { return Ok(Lookup::Absent) };
         let mut outputs = block.fields.iter().filter(|(_, field)| !field.is_argument());
         let lacks_outputs = outputs.any(|(name, _)| read.state.get(name).is_null());
-        let learned_nothing = read.state == seeded.state
-            && (lacks_outputs || !naming::once_existed(kind, pass.resource(), self.record));
-        Ok(if learned_nothing { Lookup::Inconclusive(read) } else { Lookup::Found(read) })
+        Ok(if read.state != seeded.state {
+            Lookup::Found(read)
+        } else if lacks_outputs || !naming::once_existed(kind, pass.resource(), self.record) {
+            Lookup::Inconclusive(read)
+        } else {
+            Lookup::Assumed(read)
+        })
     }
 
     /// Finds the object at the ID that the spec gives now, whatever the status and the record say.
-    pub async fn as_desired(
+    pub async fn as_desired(&self, pass: &mut Pass<'_, impl World>) -> Result<Lookup, Halt> {
+        let seed = self.inputs.desired.initial.clone().without_unknowns();
+        match self.id(pass.kind(), pass.resource(), &seed, &Value::Null) {
+            Ok(Id::Known(id)) => self.by_id(pass, &id, seed).await,
+            _ => Ok(Lookup::Absent),
+        }
+    }
+
+    /// Fails if another object has the ID that the successor of `object` would get.
+    pub async fn require_free_id(
         &self,
         pass: &mut Pass<'_, impl World>,
-    ) -> Result<Option<Instance>, Halt> {
-        let seed = self.inputs.desired.initial.clone().without_unknowns();
-        let Ok(Id::Known(id)) = self.id(pass.kind(), pass.resource(), &seed, &Value::Null) else {
-            return Ok(None);
-        };
-        Ok(match self.by_id(pass, &id, seed).await? {
-            Lookup::Found(found) => Some(found),
-            Lookup::Absent | Lookup::Inconclusive(_) => None,
-        })
+        object: &Instance,
+    ) -> Result<(), Halt> {
+        let kind = pass.kind();
+        // A setting exists wherever its owner does, and a create overwrites it.
+        if naming::cloud_assigns_name(kind) || kind.rules.lifecycle.setting {
+            return Ok(());
+        }
+        match self.as_desired(pass).await? {
+            Lookup::Found(other) if !is_same_object(kind, &other.state, &object.state) => Err(
+                Problem::Taken(naming::name_of(kind, pass.resource(), &self.inputs.facts, &other))
+                    .into(),
+            ),
+            _ => Ok(()),
+        }
     }
 
     /// A listing may leave out what an import sets, so an object with an ID is looked up afresh.
@@ -132,7 +152,9 @@ impl Finder<'_> {
     ) -> Result<Option<Instance>, Halt> {
         let Some(id) = listed.state.get("id").to_text() else { return pass.read(listed).await };
         Ok(match self.by_id(pass, &id, listed.state.clone()).await? {
-            Lookup::Found(found) | Lookup::Inconclusive(found) => Some(found),
+            Lookup::Found(found) | Lookup::Assumed(found) | Lookup::Inconclusive(found) => {
+                Some(found)
+            }
             Lookup::Absent => None,
         })
     }
@@ -190,4 +212,16 @@ impl Finder<'_> {
 /// Some imports take the secret itself, so that importing a password's ID would make the ID the password.
 fn took_id_for_secret(kind: &Kind, imported: &Value, id: &str) -> bool {
     manifest::secret_values(kind.block(), imported).iter().any(|(_, _, text)| text == id)
+}
+
+/// Some IDs hold across regions, so that one object answers in each. Its outputs give it away.
+fn is_same_object(kind: &Kind, one: &Value, other: &Value) -> bool {
+    let fields =
+        kind.block().fields.iter().filter(|(name, field)| !field.is_argument() && *name != "id");
+    let mut outputs = fields
+        .filter_map(|(name, _)| one.get(name).as_str().zip(other.get(name).as_str()))
+        .peekable();
+    let has_same_outputs = outputs.peek().is_some() && outputs.all(|(one, other)| one == other);
+    one.get("id") == other.get("id")
+        && (naming::region(kind, one) == naming::region(kind, other) || has_same_outputs)
 }

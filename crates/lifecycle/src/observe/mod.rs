@@ -1,29 +1,34 @@
 //! The second stage: whether the object exists, and whether its absence can be believed.
 
+mod absence;
 mod adopt;
 mod fill;
 mod lookup;
+mod provenance;
 mod recover;
 
 use jetbridge_value::Instance;
 
-pub use self::fill::{complete, defaults};
-use self::{adopt::Adoption, recover::Recovered};
+use self::{absence::moved, adopt::Adoption, recover::Recovered};
+pub use self::{
+    fill::{complete, defaults},
+    lookup::Finder,
+};
 use crate::{
     desired::Inputs,
-    halt::{Halt, Lag, Problem},
+    halt::Halt,
     ledger::Ledger,
     naming,
     outcome::{Absence, Notice},
     pass::Pass,
-    record::{CONSISTENCY_GRACE, Completion, Create, Location, Object, Record, Standing},
+    record::{Completion, Location, Object, Provenance, Standing},
     resource::annotation,
     status::whole_seconds,
     world::World,
 };
 
 pub enum Observation {
-    /// The record holds this state by now.
+    /// The record holds this state by now. Unless the object is a stranger's, so does the store.
     Present(Instance),
     Absent(Absence),
 }
@@ -52,8 +57,9 @@ pub async fn observe(
                 None => match read {
                     Some(read) => Sighting::Stored(read),
                     None => {
-                        return confirm_absence(pass.began, record, &standing, here)
-                            .map(|()| Observation::Absent(Absence::Vanished));
+                        absence::rule_out_others(pass.began, record, &standing, here)?;
+                        absence::confirm(pass, ledger).await?;
+                        return Ok(Observation::Absent(Absence::Vanished));
                     }
                 },
             }
@@ -66,6 +72,13 @@ pub async fn observe(
                     Some(recovered) => Sighting::Recovered(recovered, None),
                     None if standing.is_unfinished() => {
                         return Err(recover::unfinished(&standing, None));
+                    }
+                    // Only a deleted resource comes this far without the object that it once had.
+                    None if naming::once_existed(kind, &resource, record)
+                        && resource.is_deleted() =>
+                    {
+                        absence::confirm(pass, ledger).await?;
+                        return Ok(Observation::Absent(Absence::Vanished));
                     }
                     None => return Ok(Observation::Absent(Absence::NeverMade)),
                 }
@@ -110,7 +123,15 @@ fn take_up(
         }
         Sighting::Adopted(object) => {
             let name = resource.external_name().map_or_else(|| name_of(&object), str::to_owned);
-            pass.notices.push(Notice::Adopted(name.clone()));
+            let provenance = provenance::judge(
+                pass.subject,
+                &resource,
+                &ledger.record,
+                inputs.policies,
+                &object,
+            );
+            pass.notices.push(Notice::Adopted(name.clone(), provenance));
+            ledger.record.provenance = provenance;
             ledger.record.external_name = Some(name);
             ledger.record.object = Object::Adopted(ledger.take_in(kind, &object)?);
             // An adopted object is not to be displaced by one that turns up later.
@@ -121,12 +142,14 @@ fn take_up(
             if predecessor.is_some() {
                 ledger.record.depose();
             }
+            ledger.record.provenance = Provenance::Created;
             pass.notices.push(Notice::Recovered(name_of(&object), proof));
             ledger.record.name_successor(name_of(&object), resource.external_name());
             ledger.record.object = Object::Adopted(ledger.take_in(kind, &object)?);
             object
         }
     };
+    ledger.record.denials = None;
     if ends_create {
         let started = resource.time(annotation::CREATE_PENDING).unwrap_or(pass.began);
         let completion =
@@ -134,40 +157,4 @@ fn take_up(
         ledger.record.complete_create(started, whole_seconds(pass.began), completion);
     }
     Ok(object)
-}
-
-/// Fails unless the stored object's absence can be believed.
-fn confirm_absence(
-    now: jiff::Timestamp,
-    record: &Record,
-    standing: &Standing,
-    here: Location,
-) -> Result<(), Halt> {
-    if standing.is_unfinished() {
-        return Err(recover::unfinished(standing, None));
-    }
-    let there = &record.location;
-    let is_same_account = match &there.account {
-        Some(_) => there.account == here.account,
-        None => there.provider_config == here.provider_config,
-    };
-    let was_deleted_by_us = record.replacement.approval().is_some();
-    // A create follows only on an absence that was believed.
-    let is_known_gone = was_deleted_by_us || standing.has_shown_no_object();
-    let is_other_region = here.region.is_some() && there.region != here.region;
-    if !is_same_account || is_other_region && !is_known_gone {
-        return Err(moved(there.clone(), here));
-    }
-    match record.create {
-        Create::Made { ended, .. }
-            if !was_deleted_by_us && now.duration_since(ended) < CONSISTENCY_GRACE =>
-        {
-            Err(Problem::Lagging(Lag::AfterCreate).into())
-        }
-        _ => Ok(()),
-    }
-}
-
-fn moved(there: Location, here: Location) -> Halt {
-    Problem::Moved { there: there.into(), here: here.into() }.into()
 }

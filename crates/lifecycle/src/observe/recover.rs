@@ -2,7 +2,7 @@
 
 use jetbridge_value::{Instance, Path};
 
-use super::lookup::Finder;
+use super::lookup::{Finder, Lookup};
 use crate::{
     desired::Inputs,
     halt::{Failure, Halt, Problem, Step, fail},
@@ -31,7 +31,7 @@ pub async fn lost_object(
     if is_present {
         // After a failed try to create first, the old object is back in its place and may have a successor.
         let is_creating_first = matches!(record.replacement, Replacement::CreateFirst { .. });
-        if standing.is_unfinished() || is_creating_first || standing.doubt().is_none() {
+        if standing.is_unfinished() || is_creating_first || standing.token().is_none() {
             return Ok(None);
         }
         let found = search(pass, &Finder { record, inputs }, standing, None).await?;
@@ -46,11 +46,16 @@ pub async fn lost_object(
         return Ok(Some(by_token(found)));
     }
     // Without a stored object, the adoption has tried the name already.
+    // That the cloud turned a create down because the name is taken proves nothing.
     let may_have_name = record.object.stored().is_some()
-        && standing.has_shown_no_object()
+        && standing.may_have_made_object()
         && !naming::cloud_assigns_name(pass.kind());
-    let found = if may_have_name { finder.as_desired(pass).await? } else { None };
-    Ok(found.map(|object| Recovered { object, proof: Proof::Name }))
+    if may_have_name
+        && let Lookup::Found(object) | Lookup::Assumed(object) = finder.as_desired(pass).await?
+    {
+        return Ok(Some(Recovered { object, proof: Proof::Name }));
+    }
+    Ok(None)
 }
 
 /// Lists in `region`, or else in the spec's.
@@ -61,7 +66,7 @@ async fn search(
     region: Option<&str>,
 ) -> Result<Option<Instance>, Halt> {
     let (kind, inputs) = (pass.kind(), finder.inputs);
-    let (Some(doubt), Some(tags)) = (standing.doubt(), &kind.rules.lifecycle.tags) else {
+    let (Some(token), Some(tags)) = (standing.token(), &kind.rules.lifecycle.tags) else {
         return Ok(None);
     };
     let mut beside = inputs.desired.initial.clone();
@@ -69,7 +74,7 @@ async fn search(
         beside.insert(&rule.argument, region.into());
     }
     let Some(Ok(arguments)) = kind.list_arguments(&beside) else { return Ok(None) };
-    let (path, token) = (Path::of(tags).join(TOKEN), doubt.token.as_str().into());
+    let (path, token) = (Path::of(tags).join(TOKEN), token.into());
     let listed = match pass.world.search(&arguments, &path, &token).await {
         Err(Fault::Refused(errors)) if standing.is_unfinished() => {
             return Err(unfinished(standing, Some(Problem::Quoted(errors))));
@@ -93,7 +98,7 @@ async fn search(
 
 /// Stops the resource. `listing` is what went wrong with the search.
 pub fn unfinished(standing: &Standing, listing: Option<Problem>) -> Halt {
-    let token = standing.doubt().map(|doubt| doubt.token.clone());
+    let token = standing.token().map(str::to_owned);
     let problem = Problem::Unfinished { token, listing: listing.map(Box::new) };
     Halt::Failed(Failure { step: Some(Step::Initialize), problem })
 }

@@ -66,7 +66,7 @@ mod tests {
     }
 
     fn creating() -> Record {
-        let create = Create::intended(Timestamp::UNIX_EPOCH, None);
+        let create = Create::intended(Timestamp::UNIX_EPOCH, None, None);
         Record { plans_applied: 4, create, ..Record::default() }
     }
 

@@ -11,9 +11,11 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value as Json;
 
 use super::{
+    denials::Denials,
+    provenance::Provenance,
     states::{
-        Approval, Completion, Create, Doubt, Location, Object, Record, Repeat, Replacement,
-        Resolved,
+        Approval, Attempt, Completion, Create, Doubt, Location, Object, Record, Repeat,
+        Replacement, Resolved,
     },
     stored::{FORMAT, RecordError, Stored},
 };
@@ -56,6 +58,12 @@ struct Fields {
     write_only: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     repeat: Option<Repeat>,
+    #[serde(default, skip_serializing_if = "Provenance::is_inherited")]
+    provenance: Provenance,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    denials: Option<Denials>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    deposed_denials: Option<Denials>,
     #[serde(flatten)]
     unknown: BTreeMap<String, Json>,
 }
@@ -69,13 +77,18 @@ struct CreateFields {
     partial: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     token: Option<String>,
+    /// No try that has ended can have made an object.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    certain: bool,
 }
 
 impl From<CreateFields> for Create {
-    fn from(CreateFields { started, ended, succeeded, partial, token }: CreateFields) -> Self {
-        let doubt = token.map(|token| Doubt { token });
+    fn from(
+        CreateFields { started, ended, succeeded, partial, token, certain }: CreateFields,
+    ) -> Self {
+        let doubt = (!certain).then(|| Doubt { token: token.clone() });
         match ended {
-            None => Self::intended(started, doubt),
+            None => Self::intended(started, token, doubt),
             Some(ended) if succeeded => {
                 Self::Made { started, ended, completion: Completion::Whole }
             }
@@ -95,9 +108,11 @@ impl CreateFields {
             succeeded: create.has_succeeded(),
             partial: matches!(create, Create::Made { completion: Completion::Partial, .. }),
             token: match create {
-                Create::Open { doubt: Some(doubt), .. } => Some(doubt.token.clone()),
+                Create::Open { attempt: Attempt::Intended { token, .. }, .. } => token.clone(),
+                Create::Open { doubt: Some(doubt), .. } => doubt.token.clone(),
                 _ => None,
             },
+            certain: matches!(create, Create::Open { doubt: None, .. }),
         })
     }
 }
@@ -120,9 +135,15 @@ impl From<Fields> for Record {
             },
             create: fields.create.map_or(Create::None, Create::from),
             replacement: match fields.deposed {
-                Some(deposed) => Replacement::CreateFirst { deposed, interrupted: approval },
+                Some(deposed) => Replacement::CreateFirst {
+                    deposed,
+                    interrupted: approval,
+                    denials: fields.deposed_denials,
+                },
                 None => approval.map_or(Replacement::None, Replacement::DeleteFirst),
             },
+            provenance: fields.provenance,
+            denials: fields.denials,
             plans_applied: fields.plans_applied,
             authored: fields.authored,
             resolved: fields.resolved,
@@ -149,6 +170,12 @@ impl From<Record> for Fields {
             approved_plan: approval.map(|approval| approval.plan.clone()),
             approved_generation: approval.and_then(|approval| approval.generation),
             replaced_names: record.replaced_names,
+            provenance: record.provenance,
+            denials: record.denials,
+            deposed_denials: match record.replacement {
+                Replacement::CreateFirst { denials, .. } => denials,
+                Replacement::None | Replacement::DeleteFirst(_) => None,
+            },
             plans_applied: record.plans_applied,
             authored: record.authored,
             resolved: record.resolved,

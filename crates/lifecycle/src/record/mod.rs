@@ -1,13 +1,17 @@
 //! What is stored for one resource. docs/state.md describes the format.
 
 mod contest;
+mod denials;
 mod envelope;
+mod provenance;
 mod standing;
 mod states;
 mod stored;
 
 pub use self::{
     contest::{Rival, Verdict, settle},
+    denials::{DENIAL_SPACING, Denials},
+    provenance::{Provenance, Trial},
     standing::{CONSISTENCY_GRACE, Standing},
     states::{
         Approval, Completion, Create, Doubt, Location, Object, Record, Repeat, Replacement,

@@ -13,7 +13,7 @@ pub enum Standing {
     /// No create can have left an object that we do not know.
     Clear,
     /// Our latest create may have been sent, and nothing is known of its result.
-    Unfinished(Option<Doubt>),
+    Unfinished(Doubt),
     /// The same for a create that only the annotations know: another controller's, or one whose record is lost.
     Unrecorded,
     /// Our latest create showed no object.
@@ -29,8 +29,8 @@ impl Standing {
         let started = record.create.started();
         if started == Some(pending) {
             return match record.create.clone() {
-                Create::Open { attempt: Attempt::Intended { .. }, doubt } => {
-                    Self::Unfinished(doubt)
+                Create::Open { attempt: Attempt::Intended { token, .. }, .. } => {
+                    Self::Unfinished(Doubt { token })
                 }
                 Create::Open { attempt: Attempt::Failed { .. }, doubt } => Self::Failed(doubt),
                 Create::Made { .. } | Create::None => Self::Clear,
@@ -48,10 +48,19 @@ impl Standing {
 
     pub fn doubt(&self) -> Option<&Doubt> {
         match self {
-            Self::Unfinished(doubt) | Self::Failed(doubt) => doubt.as_ref(),
-            Self::Unsent(doubt) => Some(doubt),
+            Self::Failed(doubt) => doubt.as_ref(),
+            Self::Unfinished(doubt) | Self::Unsent(doubt) => Some(doubt),
             Self::Clear | Self::Unrecorded => None,
         }
+    }
+
+    /// The token to search for.
+    pub fn token(&self) -> Option<&str> {
+        self.doubt()?.token.as_deref()
+    }
+
+    pub fn may_have_made_object(&self) -> bool {
+        self.is_unfinished() || self.doubt().is_some()
     }
 
     /// Whether another create could double the object.
@@ -83,13 +92,14 @@ mod tests {
     #[test]
     fn record_and_annotations_together_say_where_a_create_stands() {
         let at = |second| Timestamp::from_second(second).unwrap();
-        let doubt = || Doubt { token: "t".into() };
+        let doubt = || Doubt { token: Some("t".into()) };
         let made = Create::Made { started: at(5), ended: at(6), completion: Completion::Partial };
-        let intended = Create::intended(at(5), Some(doubt()));
+        let intended = Create::intended(at(5), doubt().token, Some(doubt()));
         for (create, pending, failed, expected) in [
             (intended.clone(), None, None, Standing::Clear),
-            (intended.clone(), Some(5), None, Standing::Unfinished(Some(doubt()))),
+            (intended.clone(), Some(5), None, Standing::Unfinished(doubt())),
             (intended.clone(), Some(2), Some(3), Standing::Unsent(doubt())),
+            (Create::intended(at(5), doubt().token, None), Some(2), Some(3), Standing::Clear),
             (intended, Some(7), Some(8), Standing::Clear),
             (Create::failed(at(5), at(6), None), Some(5), None, Standing::Failed(None)),
             (made.clone(), Some(5), None, Standing::Clear),

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::stored::Stored;
+use super::{denials::Denials, provenance::Provenance, stored::Stored};
 
 const MAX_REPLACED_NAMES: usize = 10;
 
@@ -21,6 +21,8 @@ pub struct Record {
     pub(crate) replaced_names: Vec<String>,
     pub(crate) location: Location,
     pub(crate) object: Object,
+    pub(crate) provenance: Provenance,
+    pub(crate) denials: Option<Denials>,
     pub(crate) create: Create,
     pub(crate) replacement: Replacement,
     /// It goes into plan IDs, so that no approval counts twice.
@@ -66,11 +68,12 @@ pub enum Create {
 }
 
 /// The latest try of a create that is open.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Attempt {
     /// It may have been sent if the pending annotation holds the same time.
     Intended {
         started: Timestamp,
+        token: Option<String>,
     },
     Failed {
         started: Timestamp,
@@ -78,11 +81,11 @@ pub enum Attempt {
     },
 }
 
-/// Some try may have made an object that we have not heard of.
+/// Some try that has ended may have made an object that we have not heard of.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Doubt {
-    /// The random value of a tag that such an object bears.
-    pub token: String,
+    /// The random value of a tag that such an object bears, if its kind needs one.
+    pub token: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -103,6 +106,7 @@ pub enum Replacement {
         deposed: Stored,
         /// A `DeleteFirst` that had begun, and goes on if no successor comes of this.
         interrupted: Option<Approval>,
+        denials: Option<Denials>,
     },
 }
 
@@ -157,7 +161,7 @@ impl Create {
     pub fn started(&self) -> Option<Timestamp> {
         match *self {
             Self::None => None,
-            Self::Open { attempt: Attempt::Intended { started }, .. }
+            Self::Open { attempt: Attempt::Intended { started, .. }, .. }
             | Self::Open { attempt: Attempt::Failed { started, .. }, .. }
             | Self::Made { started, .. } => Some(started),
         }
@@ -179,9 +183,8 @@ impl Create {
         matches!(self, Self::Made { completion: Completion::Whole, .. })
     }
 
-    /// The doubt is raised with the intent, since a crash leaves no time for it afterwards.
-    pub fn intended(started: Timestamp, doubt: Option<Doubt>) -> Self {
-        Self::Open { attempt: Attempt::Intended { started }, doubt }
+    pub fn intended(started: Timestamp, token: Option<String>, doubt: Option<Doubt>) -> Self {
+        Self::Open { attempt: Attempt::Intended { started, token }, doubt }
     }
 
     pub fn failed(started: Timestamp, ended: Timestamp, doubt: Option<Doubt>) -> Self {
@@ -200,6 +203,18 @@ impl Replacement {
         match self {
             Self::CreateFirst { deposed, .. } => Some(deposed),
             Self::None | Self::DeleteFirst(_) => None,
+        }
+    }
+
+    /// Counts a read that did not find the deposed object, and returns how many have not.
+    pub fn deny_deposed(&mut self, began: Timestamp, ended: Timestamp) -> u32 {
+        let Self::CreateFirst { denials, .. } = self else { return 0 };
+        denials.insert(Denials::count(*denials, began, ended)).reads
+    }
+
+    pub fn note_deposed_is_there(&mut self) {
+        if let Self::CreateFirst { denials, .. } = self {
+            *denials = None;
         }
     }
 
@@ -237,13 +252,18 @@ impl Record {
         self.object.stored().is_some() || self.replacement.deposed().is_some()
     }
 
+    /// For an object that is absent: whether it was there, and no replacement deleted it.
+    pub(crate) fn has_vanished(&self) -> bool {
+        self.object.stored().is_some() && self.replacement.approval().is_none()
+    }
+
     /// Makes way for a successor.
     pub(crate) fn depose(&mut self) {
         if let Object::Adopted(deposed) | Object::Managed(deposed) =
             std::mem::take(&mut self.object)
         {
             let interrupted = self.replacement.approval().cloned();
-            self.replacement = Replacement::CreateFirst { deposed, interrupted };
+            self.replacement = Replacement::CreateFirst { deposed, interrupted, denials: None };
         }
     }
 

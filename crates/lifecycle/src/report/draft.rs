@@ -10,8 +10,9 @@ use serde_json::{Value as Json, json};
 
 use super::wording::{ABSENT, DEPOSED_WAITS, Wording};
 use crate::{
+    naming::shows_stranger,
     outcome::{Drift, Findings, Readiness},
-    status::{listed, set_condition},
+    status::{OWNED, listed, set_condition},
 };
 
 /// The API server stores no object over about 1.5 MiB.
@@ -28,6 +29,10 @@ impl<'a> Draft<'a> {
     pub fn new(wording: &'a Wording<'a>, findings: &Findings, now: Timestamp) -> Self {
         let status = wording.resource.status().as_object().cloned().unwrap_or_default().into();
         let mut draft = Self { status, wording, now };
+        let is_absent = matches!(findings.readiness, Some(Readiness::Absent | Readiness::Creating));
+        if is_absent && shows_stranger(wording.resource) {
+            draft.forget_object();
+        }
         if let Some(state) = &findings.state {
             draft.status["atProvider"] = shown_state(wording.kind, state);
         }
@@ -37,7 +42,18 @@ impl<'a> Draft<'a> {
         if let Some(drift) = &findings.drift {
             draft.show_drift(drift);
         }
+        if let Some(provenance) = findings.provenance {
+            let status = if provenance.may_delete() { "True" } else { "False" };
+            draft.condition(OWNED, status, provenance.reason(), &wording.provenance(provenance));
+        }
         draft
+    }
+
+    pub fn forget_object(&mut self) {
+        self.remove("atProvider");
+        if let Some(Json::Array(all)) = self.status.get_mut("conditions") {
+            all.retain(|one| one["type"] != OWNED);
+        }
     }
 
     fn show_readiness(&mut self, readiness: &Readiness) {

@@ -17,8 +17,10 @@ pub use self::{
     wording::{PAUSED, Wording},
 };
 use crate::{
-    halt::{Failure, Halt, Problem, Step},
+    halt::{Failure, Halt, Lag, Problem, Step},
+    naming::shows_stranger,
     outcome::{Absence, Awaited, End, Findings, Hold, Notice, Outcome},
+    record::{DENIAL_SPACING, Provenance},
     redact::Mask,
     resource::{Resource, annotation},
     status::{condition, shortened},
@@ -69,8 +71,15 @@ pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report 
         reporter.note_request();
     }
     for notice in &outcome.notices {
+        let warning = match notice {
+            // Every pass finds a stranger's object anew.
+            Notice::Adopted(_, Provenance::Stranger) if shows_stranger(&outcome.before) => continue,
+            Notice::Adopted(_, provenance) => *provenance == Provenance::Stranger,
+            other => {
+                matches!(other, Notice::OutdatedName(_) | Notice::Vanished(_) | Notice::LetGo(_))
+            }
+        };
         let (reason, message) = wording.notice(notice);
-        let warning = matches!(notice, Notice::OutdatedName(_));
         reporter.events.push(Event { warning, reason, message });
     }
     let next = reporter.end(&outcome.end);
@@ -117,7 +126,7 @@ impl Reporter<'_> {
             End::Settled(_) => self.synced(Next::Poll),
             End::Changed => self.synced(Next::After(Duration::from_secs(1))),
             End::Repointed => {
-                self.draft.remove("atProvider");
+                self.draft.forget_object();
                 self.draft.show_unavailable("The external name now points at another object");
                 Next::After(Duration::ZERO)
             }
@@ -142,8 +151,12 @@ impl Reporter<'_> {
             _ => {}
         }
         self.not_synced(step.unwrap_or(Step::Observe), &message);
-        // Only a change to the spec can mend its policies.
-        if *step == Some(Step::Policy) { Next::Never } else { Next::Retry }
+        match (step, problem) {
+            // Only a change to the spec can mend its policies.
+            (Some(Step::Policy), _) => Next::Never,
+            (_, Problem::Lagging(Lag::Unconfirmed)) => Next::After(DENIAL_SPACING),
+            _ => Next::Retry,
+        }
     }
 
     /// Trying again soon would not lift a hold, but a missing object may be on its way.
@@ -164,7 +177,9 @@ impl Reporter<'_> {
         let (step, next) = match hold {
             Hold::Missing(Absence::NotFound(_) | Absence::Unnamed) => (Step::Observe, Next::Retry),
             Hold::Missing(_) => (Step::Observe, Next::Poll),
-            Hold::Approval { of: Awaited::Create, .. } => (Step::Create, Next::Poll),
+            Hold::Approval { of: Awaited::Create | Awaited::Recreate, .. } => {
+                (Step::Create, Next::Poll)
+            }
             _ => (Step::Update, Next::Poll),
         };
         self.not_synced(step, &message);

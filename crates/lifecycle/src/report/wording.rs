@@ -7,7 +7,8 @@ use crate::{
     decide::LOOP_INTERVAL,
     halt::{Halt, Lag, Problem, Step},
     outcome::{Absence, Awaited, Hold, Notice, Obstacle, Proof},
-    record::Location,
+    plan::Action,
+    record::{Location, Provenance},
     redact::{Mask, redact},
     resource::{
         Resource,
@@ -89,8 +90,15 @@ impl Wording<'_> {
                 place(there),
                 place(here)
             ),
+            Problem::Taken(name) => format!(
+                "another object has the name {name} where the replacement would go, so nothing is deleted. Change the spec \
+                 back, or remove that object in the cloud"
+            ),
             Problem::Lagging(lag) => {
                 let why = match lag {
+                    Lag::Unconfirmed => {
+                        "the object reads as absent, which is believed only after further reads"
+                    }
                     Lag::AfterCreate => "the object was just created but reads as absent",
                     Lag::AfterFailedCreate => {
                         "a create that just failed may have made an object all the same"
@@ -130,6 +138,15 @@ impl Wording<'_> {
             }
             Hold::Approval { plan, of } => {
                 let why = match of {
+                    Awaited::Recreate => {
+                        "the object has vanished, so an empty one would take its place".into()
+                    }
+                    Awaited::TakeOver(action) => {
+                        let harm = if *action == Action::Replace { "destroy" } else { "change" };
+                        format!(
+                            "an object of this name exists and is not known to be ours. Taking it over would {harm} it"
+                        )
+                    }
                     Awaited::Create => "the object does not exist".into(),
                     Awaited::Update(paths) => {
                         format!("{} would change", field_list(self.kind, paths))
@@ -168,6 +185,20 @@ impl Wording<'_> {
         }
     }
 
+    /// There is nothing to say of an object that is ours.
+    pub fn provenance(&self, provenance: Provenance) -> String {
+        match provenance {
+            Provenance::Stranger => format!(
+                "The object was not made for this resource, so it is only observed, and stays if the resource is deleted. \
+                 To take it over, set the annotation {EXTERNAL_NAME} to its name, or approve the plan if there is one"
+            ),
+            _ if provenance.may_delete() => String::new(),
+            _ => {
+                "No pass has managed the object yet, so it stays if the resource is deleted".into()
+            }
+        }
+    }
+
     fn forces_replacement(&self, forced: &[Path]) -> String {
         let fields = field_list(self.kind, forced);
         format!("changing {fields} forces a replacement, which would destroy the object")
@@ -190,7 +221,22 @@ impl Wording<'_> {
                     name.as_deref().unwrap_or("another object")
                 ),
             ),
-            Notice::Adopted(name) => (adopted, format!("Adopted the existing object {name}")),
+            Notice::Adopted(name, Provenance::Stranger) => {
+                ("NotOwned", format!("Found {name}. {}", self.provenance(Provenance::Stranger)))
+            }
+            Notice::Adopted(name, _) => (adopted, format!("Adopted the existing object {name}")),
+            Notice::Vanished(name) => (
+                "ExternalResourceVanished",
+                format!(
+                    "The cloud no longer has {name}. Any state that was stored of it is set aside"
+                ),
+            ),
+            Notice::LetGo(name) => (
+                orphaned,
+                format!(
+                    "{name} is left in the cloud, since this resource neither created it nor ever managed it"
+                ),
+            ),
             Notice::Recovered(name, proof) => {
                 let proof = match proof {
                     Proof::Token => "carries the token",

@@ -98,6 +98,9 @@ impl Case {
             enrich(&mut world);
         }
         world.sabotage = self.sabotage;
+        if self.sabotage == Some(Sabotage::BelieveOneRead) {
+            world.options.absence_reads = 1;
+        }
         world
     }
 
@@ -162,7 +165,7 @@ impl Case {
     ) -> Result<(), String> {
         let before: Vec<String> = world.cloud.keys().cloned().collect();
         trouble(world);
-        for _ in 0..10 {
+        for _ in 0..16 {
             let earlier = (world.versions.len(), world.applies);
             world.pass(0, &mut |_| None);
             let at_most =

@@ -47,7 +47,7 @@ fn absence_is_not_believed_once_the_region_has_changed() {
     assert!(matches!(world.problem(), Some(Problem::Moved { .. })) && world.cloud.is_empty());
 
     world.edit(json!({"region": "north"}));
-    world.clean_passes(1);
+    world.clean_passes(3);
     assert_eq!(world.cloud.len(), 1);
 }
 

@@ -1,6 +1,7 @@
 //! The lifecycle in a world that is in memory, and in which anything can go wrong.
 #![cfg(test)]
 
+mod absence;
 mod baseline;
 mod case;
 mod cost;
@@ -10,6 +11,7 @@ mod inputs;
 mod kinds;
 mod mishaps;
 mod passes;
+mod provenance;
 mod replica;
 mod rivals;
 mod world;

@@ -2,13 +2,12 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     future::poll_fn,
     task::Poll,
 };
 
 use jetbridge_lifecycle::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Fault, Fence, Found, Options, Plugin, Resource,
+    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Resource,
     Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile, report,
 };
 use jetbridge_model::{ACCOUNT, SecretName, SecretRef, Secrets};
@@ -76,11 +75,9 @@ async fn pause() {
 
 impl Replica<'_, '_> {
     pub async fn run(mut self) {
-        let options =
-            Options { management_policies: true, default_tags: true, trust_namespaces: false };
         let subject = {
             let world = self.world.borrow();
-            Subject { kind: world.kind.clone(), hooks: world.hooks.clone(), options }
+            Subject { kind: world.kind.clone(), hooks: world.hooks.clone(), options: world.options }
         };
         let mut outcome = reconcile(&mut self, &subject).await;
         if outcome.awaits_check() && self.world.borrow().checks_creates {
@@ -229,11 +226,7 @@ impl Cluster for Replica<'_, '_> {
         .await
     }
 
-    async fn publish(
-        &mut self,
-        secret: SecretName,
-        data: BTreeMap<String, Vec<u8>>,
-    ) -> Result<(), Fault> {
+    async fn publish(&mut self, Details { secret, data, .. }: Details) -> Result<(), Fault> {
         self.ask(|world| world.secrets.0.entry(secret).or_default().extend(data)).await
     }
 }
@@ -300,6 +293,10 @@ impl Plugin for Replica<'_, '_> {
 
     async fn read(&mut self, current: &Instance) -> Result<Instance, Fault> {
         self.ask(|world| {
+            if world.lies > 0 && world.cloud.contains_key(&id(&current.state)) {
+                world.lies -= 1;
+                return Instance::default();
+            }
             let Some(held) = world.cloud.get(&id(&current.state)) else {
                 return Instance::default();
             };

@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use jetbridge_lifecycle::{End, Event, Failure, Fence, Halt, Outcome, Problem, Resource};
+use jetbridge_lifecycle::{
+    AdoptionPolicy, End, Event, Failure, Fence, Halt, Options, Outcome, Problem, Resource,
+};
 use jetbridge_model::{DiffHook, Kind, SecretName, Secrets};
 use jetbridge_value::Value;
 use jiff::Timestamp;
@@ -10,6 +12,7 @@ use serde_json::{Value as Json, json};
 
 pub struct World {
     pub kind: Arc<Kind>,
+    pub options: Options,
     pub hooks: Vec<Arc<dyn DiffHook>>,
     /// Every version of the resource so far. The last is null once it is gone.
     pub versions: Vec<Json>,
@@ -29,6 +32,8 @@ pub struct World {
     pub checks_creates: bool,
     /// The configuration of each apply, or for a delete the state.
     pub sent: Vec<Value>,
+    /// The cloud denies so many of the next reads of objects that it holds.
+    pub lies: usize,
     pub applies: usize,
     pub upgrades: usize,
     /// What the Leases allow each replica.
@@ -49,6 +54,8 @@ pub enum Sabotage {
     BlindWrites,
     /// A replica is told that it holds the Lease when it does not.
     IgnoreLease,
+    /// One read that finds no object is believed.
+    BelieveOneRead,
 }
 
 pub fn secret(name: &str) -> SecretName {
@@ -75,6 +82,14 @@ impl World {
         let first = json!({"metadata": {"name": "thing", "uid": "u"}, "spec": {"forProvider": {"zone": "a", "size": "1"}}});
         let mut world = Self {
             kind,
+            options: Options {
+                management_policies: true,
+                default_tags: true,
+                trust_namespaces: false,
+                adoption: AdoptionPolicy::Marked,
+                absence_reads: Options::ABSENCE_READS,
+            },
+            lies: 0,
             hooks: Vec::new(),
             versions: vec![first],
             events: Vec::new(),

@@ -160,6 +160,9 @@ fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, checker: &mut C
         Some(None) => rules.tags = None,
         None => {}
     }
+    let lacks_field =
+        entry.setting_without.as_ref().map(|field| checker.fields.get(field).is_none());
+    rules.setting = entry.setting.or(lacks_field).unwrap_or(rules.setting);
     if let Some(limits) = &entry.tag_limits {
         rules.tag_limits.clear();
         for limit in limits {

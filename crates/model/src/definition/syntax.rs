@@ -160,6 +160,8 @@ pub struct LifecycleEntry {
     #[serde(deserialize_with = "present")]
     pub tags: Option<Option<Text>>,
     pub tag_limits: Option<Vec<Spanned<i64>>>,
+    pub setting: Option<bool>,
+    pub setting_without: Option<String>,
     pub fact_fields: Table<Option<Text>>,
     pub deletion_arguments: Vec<Text>,
     pub cloud_owned: Option<Table<Text>>,

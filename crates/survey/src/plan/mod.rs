@@ -10,7 +10,9 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use jetbridge_cluster::Inspector;
-use jetbridge_lifecycle::{Fault, Preview, Record, Resource, Target, TargetQuery, target_queries};
+use jetbridge_lifecycle::{
+    Fault, Preview, Provenance, Record, Resource, Target, TargetQuery, target_queries,
+};
 use jetbridge_model::Scope;
 
 pub(crate) use self::manifests::check_required;
@@ -79,13 +81,15 @@ impl Round<'_> {
             return None;
         }
         let find = async |query: TargetQuery| self.targets(&query, scope).await;
-        let Preview { mut plan, mut held, error, resource } =
+        let Preview { mut plan, mut held, error, mut adoption, resource } =
             self.survey.preview(start, find).await;
         if let Some(plan) = plan.as_mut().filter(|plan| !has_true_id && !plan.id.is_empty()) {
             held = held.map(|held| held.replace(&plan.id, "ID"));
             plan.id.clear();
         }
-        Some(ResourcePlan { resource, plan, held, error, note })
+        // With no cluster there is no record of any object, so only a stranger's is news.
+        adoption.take_if(|how| self.survey.setup.cluster.is_none() && *how != Provenance::Stranger);
+        Some(ResourcePlan { resource, plan, held, error, adoption, note })
     }
 
     /// Makes the resource what an apply would make of it, and may return a warning.

@@ -1,7 +1,7 @@
 //! A report as text for people, and as JSON for programs.
 
 use anstyle::{AnsiColor, Style};
-use jetbridge_lifecycle::{Action, FieldChange, Shown, annotation};
+use jetbridge_lifecycle::{Action, FieldChange, Provenance, Shown, annotation};
 use serde_json::{Value as Json, json};
 use similar::{ChangeTag, TextDiff};
 
@@ -72,6 +72,19 @@ impl Report {
     }
 }
 
+fn adoption_text(provenance: Provenance) -> &'static str {
+    match provenance {
+        Provenance::Inherited | Provenance::Created => {
+            "the object is this resource's, and its state is read anew"
+        }
+        Provenance::Named(_) => "the object exists, and the manifest names it",
+        Provenance::Found(_) => "an object of this name exists, and counts as this resource's",
+        Provenance::Stranger => {
+            "an object of this name exists and was not made for this resource, so it is only observed"
+        }
+    }
+}
+
 impl ResourcePlan {
     /// `None` if there is nothing to say.
     fn to_text(&self) -> Option<String> {
@@ -91,7 +104,9 @@ impl ResourcePlan {
                 ("-", REMOVED, "is being deleted")
             }
             Some(Action::Delete) => ("-", REMOVED, "will have the object that it replaced deleted"),
-            None if is_held || self.note.is_some() => ("=", BOLD, "stays as it is"),
+            None if is_held || self.note.is_some() || self.adoption.is_some() => {
+                ("=", BOLD, "stays as it is")
+            }
             None => return None,
         };
         let resource = &self.resource;
@@ -106,8 +121,13 @@ impl ResourcePlan {
         let changes = self.plan.iter().flat_map(|plan| &plan.changes);
         let width = changes.clone().map(|change| field(change).chars().count()).max().unwrap_or(0);
         text.extend(changes.map(|change| change_text(change, width)));
-        for (label, message) in [("Held", &self.held), ("Error", &self.error), ("Note", &self.note)]
-        {
+        let adoption = self.adoption.map(|how| adoption_text(how).to_owned());
+        for (label, message) in [
+            ("Adoption", &adoption),
+            ("Held", &self.held),
+            ("Error", &self.error),
+            ("Note", &self.note),
+        ] {
             text.extend(message.iter().map(|message| {
                 format!("    {BOLD}{label}:{BOLD:#} {}\n", message.replace('\n', "\n      "))
             }));
@@ -134,7 +154,7 @@ impl ResourcePlan {
             "action": plan.map_or("None".to_owned(), |plan| plan.action.to_string()),
             "id": plan.map(|plan| &plan.id).filter(|id| !id.is_empty()),
             "changes": plan.iter().flat_map(|plan| &plan.changes).map(change).collect::<Vec<_>>(),
-            "held": self.held, "error": self.error, "note": self.note,
+            "adoption": self.adoption.map(Provenance::reason), "held": self.held, "error": self.error, "note": self.note,
         });
         if let Some(fields) = entry.as_object_mut() {
             fields.retain(|_, value| !value.is_null());

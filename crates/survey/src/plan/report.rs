@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jetbridge_lifecycle::{Plan, Resource};
+use jetbridge_lifecycle::{Plan, Provenance, Resource};
 
 pub struct Report {
     pub(super) entries: Vec<ResourcePlan>,
@@ -17,6 +17,7 @@ pub(super) struct ResourcePlan {
     pub plan: Option<Plan>,
     pub held: Option<String>,
     pub error: Option<String>,
+    pub adoption: Option<Provenance>,
     pub note: Option<String>,
 }
 
@@ -32,6 +33,6 @@ impl Report {
 
 impl ResourcePlan {
     pub fn failed(resource: Resource, error: String) -> Self {
-        Self { resource, plan: None, held: None, error: Some(error), note: None }
+        Self { resource, plan: None, held: None, error: Some(error), adoption: None, note: None }
     }
 }

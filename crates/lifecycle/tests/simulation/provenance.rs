@@ -1,0 +1,194 @@
+//! Objects that someone else made.
+
+use std::sync::Arc;
+
+use jetbridge_lifecycle::{AdoptionPolicy, Awaited, End, Hold, Problem, annotation, condition};
+use jetbridge_model::Kind;
+use jetbridge_value::Value;
+use serde_json::{Value as Json, json};
+
+use crate::{
+    kinds::{changed, kind, tagged_kind},
+    replica::{Effect, Mishap},
+    world::World,
+};
+
+fn put(world: &mut World, id: &str, zone: &str, size: &str) {
+    let fields = [("id", id), ("name", "thing"), ("zone", zone), ("size", size)];
+    world.cloud.insert(id.into(), Value::object(fields.map(|(name, value)| (name, value.into()))));
+}
+
+/// The spec has zone `a` and size `1`, and the cloud an object of the same name.
+fn beside(kind: Arc<Kind>, zone: &str, size: &str, annotations: Json) -> World {
+    let mut world = World::new(kind, &json!({"metadata": {"annotations": annotations}}));
+    put(&mut world, "thing", zone, size);
+    world
+}
+
+fn owned(world: &World) -> String {
+    let owned = condition(world.resource().status(), "Owned").clone();
+    format!(
+        "{} {}",
+        owned["status"].as_str().unwrap_or("none"),
+        owned["reason"].as_str().unwrap_or("")
+    )
+}
+
+/// A resource meets a stranger's object, has mishaps, may lose its state, and is deleted.
+fn harms_strangers(adoption: AdoptionPolicy) -> bool {
+    let mishaps = [Mishap::Crash, Mishap::Error, Mishap::LostAnswer];
+    let objects = [("a", "1"), ("a", "9"), ("z", "1")];
+    objects.into_iter().cycle().take(300).zip(0..).any(|((zone, size), seed)| {
+        let mut world =
+            beside(kind(true), zone, size, json!({annotation::REPLACEMENT: "DeleteFirst"}));
+        world.options.adoption = adoption;
+        let (theirs, mut random) = (world.cloud.clone(), fastrand::Rng::with_seed(seed));
+        for pass in 0..8 {
+            world.pass(random.usize(..2), &mut |_| mishaps.get(random.usize(..30)).copied());
+            world.record.take_if(|_| random.u8(..4) == 0);
+            if pass == 4 {
+                world.delete();
+            }
+        }
+        world.clean_passes(4);
+        world.applies > 0 || world.cloud != theirs || !world.resource().json().is_null()
+    })
+}
+
+#[test]
+fn a_strangers_object_is_never_written_to_or_deleted() {
+    assert!(!harms_strangers(AdoptionPolicy::Marked));
+}
+
+#[test]
+fn adopting_all_takes_strangers_objects() {
+    assert!(harms_strangers(AdoptionPolicy::Always));
+}
+
+#[test]
+fn a_strangers_object_is_ready_and_is_let_go_with_a_warning() {
+    let mut world = beside(kind(true), "a", "1", json!({}));
+    world.clean_passes(3);
+    assert_eq!(owned(&world), "False Stranger");
+    assert_eq!(condition(world.resource().status(), "Ready")["status"], "True");
+    world.delete();
+    world.clean_passes(1);
+    let warnings =
+        Vec::from_iter(world.events.iter().filter(|event| event.warning).map(|event| event.reason));
+    assert_eq!(warnings, ["NotOwned", "OrphanedExternalResource"]);
+}
+
+#[test]
+fn naming_a_strangers_object_or_approving_its_plan_takes_it_over() {
+    for (zone, by_name) in [("a", true), ("a", false), ("z", false)] {
+        let mut world = beside(kind(true), zone, "9", json!({}));
+        world.clean_passes(2);
+        let Some(End::Held(Hold::Approval { plan, of: Awaited::TakeOver(_) })) =
+            world.end().cloned()
+        else {
+            panic!()
+        };
+        match by_name {
+            true => world.annotate(annotation::EXTERNAL_NAME, "thing"),
+            false => world.annotate(annotation::APPROVED_PLAN, plan),
+        }
+        world.clean_passes(2);
+        assert_eq!(world.cloud["thing"].get("size"), &"1".into());
+        assert_eq!(owned(&world), if zone == "a" { "True Named" } else { "True Created" });
+        world.delete();
+        world.clean_passes(1);
+        assert!(world.cloud.is_empty());
+    }
+}
+
+#[test]
+fn a_named_object_that_was_never_managed_outlives_its_resource() {
+    for (zone, size, mishap) in [("z", "1", None), ("a", "9", Some(Mishap::Rejected))] {
+        let annotations =
+            json!({annotation::EXTERNAL_NAME: "thing", annotation::REPLACEMENT: "DeleteFirst"});
+        let mut world = beside(kind(true), zone, size, annotations);
+        let theirs = world.cloud.clone();
+        (0..3).for_each(|_| world.pass(0, &mut |_| mishap));
+        assert_eq!(owned(&world), "False Named");
+        world.delete();
+        world.clean_passes(1);
+        assert!(world.cloud == theirs && world.resource().json().is_null());
+    }
+}
+
+#[test]
+fn an_object_with_our_tags_and_a_setting_are_ours() {
+    let named =
+        changed(&tagged_kind(), |_, rules| rules.external_name.argument = Some("name".into()));
+    let mut maker = World::new(named.clone(), &json!({}));
+    maker.clean_passes(1);
+    let marked = World { cloud: maker.cloud.clone(), ..World::new(named.clone(), &json!({})) };
+    let others = json!({"metadata": {"name": "thing"}, "kind": "Other"});
+    let marked_for_another = World { cloud: maker.cloud, ..World::new(named, &others) };
+    let setting = beside(
+        changed(&kind(true), |_, rules| rules.lifecycle.setting = true),
+        "a",
+        "9",
+        json!({}),
+    );
+    for (mut world, expected) in
+        [(marked, "True Found"), (setting, "True Found"), (marked_for_another, "False Stranger")]
+    {
+        world.clean_passes(2);
+        assert_eq!(owned(&world), expected);
+    }
+}
+
+#[test]
+fn what_was_ours_stays_so_when_its_state_is_lost() {
+    let imported = beside(kind(true), "a", "1", json!({annotation::EXTERNAL_NAME: "thing"}));
+    let mut upjets = beside(kind(true), "a", "1", json!({annotation::EXTERNAL_NAME: "thing"}));
+    upjets.patch(&json!({"metadata": {"finalizers": [jetbridge_lifecycle::FINALIZER]}, "status": {"atProvider": {"id": "thing"}}}));
+    for (mut world, passes) in [(World::new(kind(true), &json!({})), 1), (imported, 1), (upjets, 0)]
+    {
+        world.clean_passes(passes);
+        world.record = None;
+        world.delete();
+        world.clean_passes(1);
+        assert!(world.cloud.is_empty());
+    }
+}
+
+#[test]
+fn once_a_strangers_object_has_gone_the_resource_makes_its_own() {
+    let mut world = beside(kind(true), "a", "9", json!({}));
+    world.clean_passes(2);
+    world.cloud.clear();
+    world.pass(0, &mut |_| Some(Mishap::Rejected));
+    world.clean_passes(2);
+    assert_eq!((owned(&world).as_str(), world.cloud.len()), ("True Created", 1));
+}
+
+#[test]
+fn that_a_name_is_taken_does_not_make_the_object_ours() {
+    let mut world = World::new(kind(true), &json!({}));
+    world.pass(0, &mut |_| Some(Mishap::Rejected));
+    // This retry gets no further than its intent.
+    world.pass(0, &mut |effect| (effect == Effect::Swap).then_some(Mishap::Crash));
+    put(&mut world, "thing", "a", "9");
+    world.clean_passes(3);
+    assert_eq!((owned(&world).as_str(), world.applies), ("False Stranger", 0));
+}
+
+#[test]
+fn a_replacement_deletes_nothing_if_its_successors_id_is_taken() {
+    let zonal = changed(&kind(true), |_, rules| {
+        rules.external_name.id = Some("{zone}/{externalName}".parse().unwrap())
+    });
+    let mut world = World::new(
+        zonal,
+        &json!({"metadata": {"annotations": {annotation::EXTERNAL_NAME: "thing", annotation::REPLACEMENT: "DeleteFirst"}}}),
+    );
+    put(&mut world, "a/thing", "a", "1");
+    put(&mut world, "b/thing", "b", "9");
+    let before = world.cloud.clone();
+    world.clean_passes(1);
+    world.edit(json!({"zone": "b"}));
+    world.clean_passes(3);
+    assert!(matches!(world.problem(), Some(Problem::Taken(_))) && world.cloud == before);
+}
