@@ -10,6 +10,7 @@ use crate::{
     halt::{Halt, Halting, Step},
     naming,
     outcome::{Findings, Readiness},
+    record::Provenance,
     resource::Resource,
     world::{Cluster, Details},
 };
@@ -28,10 +29,13 @@ pub async fn publish(
     kind: &Kind,
     facts: &Facts,
     state: &Value,
+    provenance: Provenance,
     findings: &mut Findings,
 ) -> Result<(), Halt> {
     findings.state = Some(state.clone());
-    if let Some(secret) = secret_name(cluster.resource()).during(Step::Publish)? {
+    let secret = secret_name(cluster.resource()).during(Step::Publish)?;
+    // A workload must not connect to a stranger's database by accident.
+    if let Some(secret) = secret.filter(|_| provenance != Provenance::Stranger) {
         let data = details(kind, state, facts, cluster.resource().external_name());
         let object = naming::name_of(kind, cluster.resource(), facts, &state.clone().into());
         cluster.publish(Details { secret, object, data }).await.during(Step::Publish)?;

@@ -199,11 +199,12 @@ impl Situation<'_> {
         if let Some(other) = self.resource.finalizers().find(|name| *name != FINALIZER) {
             return Ok(Decision::Hold(Hold::Finalizer(other.to_owned())));
         }
-        // A delete ends the search, so it waits until a listing that finds nothing can be believed.
-        if Standing::of(self.record, self.resource).token().is_some()
-            && self.kind.schema.list.is_some()
-            && self.record.create.is_recent(self.now)
-        {
+        // A delete ends the search, so it waits until a search that finds nothing can be believed.
+        let standing = Standing::of(self.record, self.resource);
+        let by_token = standing.token().is_some() && self.kind.schema.list.is_some();
+        let by_name =
+            standing.doubt().is_some() && self.record.attempted.is_some() && object.is_none();
+        if (by_token || by_name) && self.record.create.is_recent(self.now) {
             return Err(Problem::Lagging(Lag::AfterFailedCreate).into());
         }
         Ok(Decision::Change(match object {

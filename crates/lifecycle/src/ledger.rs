@@ -63,11 +63,17 @@ impl Ledger {
     /// Writes the record if it has changed. A stranger's object is looked up afresh by each pass instead,
     /// so that the spec can move away from it.
     pub async fn save<W: Cluster + Store>(&mut self, pass: &mut Pass<'_, W>) -> Result<(), Halt> {
-        if self.stored() != Some(&self.record) && self.record.provenance != Provenance::Stranger {
+        let wanted = match self.record.provenance {
+            Provenance::Stranger => {
+                self.stored().map(|old| Record { denials: None, ..old.clone() })
+            }
+            _ => (self.stored() != Some(&self.record)).then(|| self.record.clone()),
+        };
+        if let Some(record) = wanted.filter(|wanted| self.stored() != Some(wanted)) {
             pass.confirm().await?;
-            let envelope = self.pack()?;
+            let envelope = pack(&record)?;
             pass.world.swap(&envelope).await?;
-            self.stored = Some(Snapshot { envelope, record: self.record.clone() });
+            self.stored = Some(Snapshot { envelope, record });
         }
         Ok(())
     }
@@ -87,7 +93,7 @@ impl Ledger {
         if self.stored() == Some(&self.record) {
             return Ok(Verdict::Stored);
         }
-        let (envelope, mut is_contested, mut failures) = (self.pack()?, false, 0);
+        let (envelope, mut is_contested, mut failures) = (pack(&self.record)?, false, 0);
         let verdict = loop {
             let tried = match is_contested {
                 false => world.swap(&envelope).await.map(|()| Verdict::Overwrite),
@@ -124,11 +130,6 @@ impl Ledger {
             }
         }
         Ok(verdict)
-    }
-
-    fn pack(&self) -> Result<Vec<u8>, Problem> {
-        let packed = self.record.to_bytes();
-        packed.map_err(|error| Problem::Stated(format!("cannot pack the state: {error}")))
     }
 
     /// Copies the stored record to where nothing overwrites it, if it describes an object.
@@ -178,4 +179,8 @@ impl Ledger {
         }
         Ok(())
     }
+}
+
+fn pack(record: &Record) -> Result<Vec<u8>, Problem> {
+    record.to_bytes().map_err(|error| Problem::Stated(format!("cannot pack the state: {error}")))
 }

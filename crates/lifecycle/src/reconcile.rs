@@ -132,7 +132,8 @@ async fn make_ready(
     object: &mut Instance,
 ) -> Result<(), Halt> {
     let (kind, Inputs { policies, desired, facts }) = (pass.kind(), inputs);
-    connection::publish(pass.world, kind, facts, &object.state, findings).await?;
+    let provenance = ledger.record.provenance;
+    connection::publish(pass.world, kind, facts, &object.state, provenance, findings).await?;
     let fills = ledger.record.object.needs_fill() && policies.writes();
     if fills || policies.update {
         let config = with_required(kind, desired.given(kind, &object.state), &object.state);
@@ -140,7 +141,7 @@ async fn make_ready(
     }
     if fills {
         *object = observe::complete(pass, ledger, desired, object.clone()).await?;
-        connection::publish(pass.world, kind, facts, &object.state, findings).await?;
+        connection::publish(pass.world, kind, facts, &object.state, provenance, findings).await?;
     }
     Ok(())
 }

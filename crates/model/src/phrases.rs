@@ -12,6 +12,8 @@ pub struct ErrorPhrases {
     pub throttling: Vec<String>,
     /// These match exactly, since a false match ends the search for the object of a failed create.
     pub rejection: Vec<String>,
+    /// These show that a later step of a create failed, whatever the cloud said to that step.
+    pub acceptance: Vec<String>,
 }
 
 impl ErrorPhrases {
@@ -29,7 +31,8 @@ impl ErrorPhrases {
 
     /// Whether the cloud turned the request down, so that it made nothing.
     pub fn is_rejection(&self, message: &str) -> bool {
-        self.rejection.iter().any(|phrase| message.contains(phrase))
+        let has_any = |phrases: &[String]| phrases.iter().any(|phrase| message.contains(phrase));
+        has_any(&self.rejection) && !has_any(&self.acceptance)
     }
 }
 

@@ -2,10 +2,11 @@
 # a cloud's errors and IDs also reach plugins that are built on its SDK or that refer to its objects.
 format: 1
 
-# As the AWS SDK words them.
+# As the AWS SDK and the plugins word them.
 errors:
   throttling: [RequestLimitExceeded, SlowDown, "StatusCode: 429"]
-  rejection: ["StatusCode: 4"]
+  rejection: ["StatusCode: 4", already exists]
+  acceptance: [waiting for, "reading ", "updating ", "modifying ", "setting ", "tagging "]
 
 lifecycle:
   "*":

@@ -68,6 +68,8 @@ fn the_large_clouds_are_understood_with_no_definition() {
     assert!(!errors.is_throttling("creating WebACL (ratelimit): StatusCode: 400"));
     assert!(errors.is_rejection("https response error StatusCode: 403, RequestID: 1"));
     assert!(!errors.is_rejection("https response error StatusCode: 503, RequestID: 1"));
+    assert!(errors.is_rejection(r#"pq: database "orders" already exists"#));
+    assert!(!errors.is_rejection("waiting for EC2 VPC (vpc-1) create: StatusCode: 403"));
     assert_eq!(rules["x_thing"].lifecycle.tag_limits, [10, 50]);
 
     let arn = "arn:aws:sns:eu-west-1:1:topic";

@@ -75,7 +75,9 @@ impl<W: Applier> Execution<'_, '_, W> {
 
     pub async fn publish(&mut self, object: &Instance) -> Result<(), Halt> {
         let (kind, facts) = (self.pass.kind(), &self.inputs.facts);
-        connection::publish(self.pass.world, kind, facts, &object.state, self.findings).await
+        let provenance = self.ledger.record.provenance;
+        connection::publish(self.pass.world, kind, facts, &object.state, provenance, self.findings)
+            .await
     }
 
     /// Notes that the cloud has taken this configuration.

@@ -18,6 +18,7 @@ use crate::{
     compare::Creation,
     halt::{Halt, Halting, fail},
     naming,
+    observe::Finder,
     outcome::Notice,
     record::{Completion, Create, Doubt, Object, Provenance, Record, Standing},
     resource::{Resource, annotation},
@@ -33,7 +34,12 @@ pub async fn create(
     let Execution { pass, ledger, inputs, .. } = execution;
     let (kind, resource) = (pass.kind(), pass.resource().clone());
     let started = start_time(&resource, pass.world.now());
+    let finder = Finder { record: &ledger.record, inputs };
+    // Without a token, a doubt about another destination says nothing of this one.
     let earlier_doubt = Standing::of(&ledger.record, &resource).doubt().cloned();
+    let earlier_doubt = earlier_doubt
+        .filter(|doubt| doubt.token.is_some() || finder.may_have_made_it(kind, &resource));
+    ledger.record.attempted = finder.destination(kind, &resource);
     ledger.record.create = Create::intended(started, creation.token.clone(), earlier_doubt.clone());
     ledger.record.location =
         naming::location(kind, &resource, &inputs.facts, &inputs.desired.initial);

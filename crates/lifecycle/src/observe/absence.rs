@@ -6,6 +6,7 @@ use super::recover::unfinished;
 use crate::{
     halt::{Halt, Lag, Problem},
     ledger::Ledger,
+    naming,
     outcome::Notice,
     pass::Pass,
     record::{CONSISTENCY_GRACE, Create, Denials, Location, Record, Standing},
@@ -52,7 +53,8 @@ pub async fn confirm(pass: &mut Pass<'_, impl World>, ledger: &mut Ledger) -> Re
     }
     let denials = Denials::count(ledger.record.denials, pass.began, pass.world.now());
     let is_gone = denials.reads >= needed;
-    if is_gone && ledger.record.replacement.approval().is_none() {
+    let was_ours = !naming::shows_stranger(pass.resource());
+    if is_gone && was_ours && ledger.record.replacement.approval().is_none() {
         // The record may be all that is left of a password, should the object come back after all.
         ledger.copy_aside(pass).await?;
         let name = ledger.record.external_name.as_deref().or(pass.resource().external_name());

@@ -9,7 +9,7 @@ use crate::{
     halt::{Halt, Problem, fail},
     naming,
     pass::Pass,
-    record::{Object, Record},
+    record::{Location, Object, Record, Standing},
     resource::Resource,
     world::{Fault, World},
 };
@@ -78,6 +78,25 @@ impl Finder<'_> {
                 kind.spell(&Path::parse(&missing))
             )),
         }
+    }
+
+    /// The ID, region and account at which a create would put the object, unless the cloud chooses the ID.
+    pub fn destination(&self, kind: &Kind, resource: &Resource) -> Option<String> {
+        let (seed, facts) =
+            (self.inputs.desired.initial.clone().without_unknowns(), &self.inputs.facts);
+        let Ok(Id::Known(id)) = self.id(kind, resource, &seed, &Value::Null) else { return None };
+        let Location { region, account, .. } = naming::location(kind, resource, facts, &seed);
+        (!naming::cloud_assigns_name(kind))
+            .then(|| serde_json::json!([id, region, account]).to_string())
+    }
+
+    /// Whether an object at the destination is ours: that was free just before a create that was not rejected.
+    pub fn may_have_made_it(&self, kind: &Kind, resource: &Resource) -> bool {
+        let attempted = self.record.attempted.as_ref();
+        Standing::of(self.record, resource).may_have_made_object()
+            && !naming::cloud_assigns_name(kind)
+            && attempted
+                .is_none_or(|there| self.destination(kind, resource).as_ref() == Some(there))
     }
 
     /// Imports, or else reads a state seeded from the ID.

@@ -80,7 +80,13 @@ pub async fn observe(
                         absence::confirm(pass, ledger).await?;
                         return Ok(Observation::Absent(Absence::Vanished));
                     }
-                    None => return Ok(Observation::Absent(Absence::NeverMade)),
+                    None => {
+                        // Some creates overwrite, so a stranger's object has to be gone for certain too.
+                        if naming::shows_stranger(&resource) && !resource.is_deleted() {
+                            absence::confirm(pass, ledger).await?;
+                        }
+                        return Ok(Observation::Absent(Absence::NeverMade));
+                    }
                 }
             }
         },
@@ -123,13 +129,8 @@ fn take_up(
         }
         Sighting::Adopted(object) => {
             let name = resource.external_name().map_or_else(|| name_of(&object), str::to_owned);
-            let provenance = provenance::judge(
-                pass.subject,
-                &resource,
-                &ledger.record,
-                inputs.policies,
-                &object,
-            );
+            let finder = Finder { record: &ledger.record, inputs };
+            let provenance = provenance::judge(pass.subject, &resource, &finder, &object);
             pass.notices.push(Notice::Adopted(name.clone(), provenance));
             ledger.record.provenance = provenance;
             ledger.record.external_name = Some(name);
@@ -150,7 +151,7 @@ fn take_up(
         }
     };
     ledger.record.denials = None;
-    if ends_create {
+    if ends_create && ledger.record.provenance != Provenance::Stranger {
         let started = resource.time(annotation::CREATE_PENDING).unwrap_or(pass.began);
         let completion =
             if standing.is_unfinished() { Completion::Whole } else { Completion::Partial };

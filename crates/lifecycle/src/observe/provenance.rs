@@ -3,11 +3,11 @@
 use jetbridge_model::Kind;
 use jetbridge_value::Instance;
 
+use super::lookup::Finder;
 use crate::{
-    naming,
     pass::{AdoptionPolicy, Subject},
     policy::Policies,
-    record::{Object, Provenance, Record, Standing, Trial},
+    record::{Provenance, Trial},
     resource::{Resource, annotation},
     status::{OWNED, condition},
     tags,
@@ -16,18 +16,14 @@ use crate::{
 pub fn judge(
     Subject { kind, options, .. }: &Subject,
     resource: &Resource,
-    record: &Record,
-    policies: Policies,
+    finder: &Finder<'_>,
     object: &Instance,
 ) -> Provenance {
-    // Its name was free just before a create of ours that the cloud did not reject.
-    if Standing::of(record, resource).may_have_made_object() && !naming::cloud_assigns_name(kind) {
+    let policies = finder.inputs.policies;
+    if finder.may_have_made_it(kind, resource) {
         return Provenance::Created;
     }
-    // What the resource says of its past is about another object once a record has been set aside.
-    if let Some(earlier) = before_the_record_was_lost(resource)
-        && record.object != Object::Disowned
-    {
+    if let Some(earlier) = by_status(resource, policies, object) {
         return earlier;
     }
     let takes_all = options.adoption == AdoptionPolicy::Always;
@@ -43,7 +39,12 @@ pub fn judge(
     }
 }
 
-fn before_the_record_was_lost(resource: &Resource) -> Option<Provenance> {
+/// The status outlives a lost record, and speaks only of the object that it shows.
+fn by_status(resource: &Resource, policies: Policies, object: &Instance) -> Option<Provenance> {
+    let shown_id = resource.status()["atProvider"]["id"].as_str();
+    if !resource.shows_object() || shown_id != object.state.get("id").as_str() {
+        return None;
+    }
     let owned = condition(resource.status(), OWNED);
     let ours = [
         Provenance::Inherited,
@@ -54,18 +55,16 @@ fn before_the_record_was_lost(resource: &Resource) -> Option<Provenance> {
     match owned["status"].as_str() {
         Some("True") => ours.into_iter().find(|one| owned["reason"] == one.reason()),
         Some(_) => None,
-        None if resource.annotation(annotation::CREATE_SUCCEEDED).is_some() => {
-            Some(Provenance::Created)
-        }
         // This release never shows an object without that condition.
-        None => (resource.is_held() && resource.shows_object()).then_some(Provenance::Inherited),
+        None => (resource.is_held() && policies.writes()).then_some(Provenance::Inherited),
     }
 }
 
-/// Before a create, we write the default name into the annotation ourselves.
+/// Before a create, we write the default name into the annotation ourselves. After one that succeeded, it stands.
 fn is_named_by_user(kind: &Kind, resource: &Resource) -> bool {
     let may_be_ours = kind.rules.external_name.argument.is_some()
         && resource.external_name() == Some(resource.name())
-        && resource.annotation(annotation::CREATE_PENDING).is_some();
+        && resource.annotation(annotation::CREATE_PENDING).is_some()
+        && resource.annotation(annotation::CREATE_SUCCEEDED).is_none();
     resource.external_name().is_some() && !may_be_ours
 }

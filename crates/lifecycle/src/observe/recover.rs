@@ -46,11 +46,8 @@ pub async fn lost_object(
         return Ok(Some(by_token(found)));
     }
     // Without a stored object, the adoption has tried the name already.
-    // That the cloud turned a create down because the name is taken proves nothing.
-    let may_have_name = record.object.stored().is_some()
-        && standing.may_have_made_object()
-        && !naming::cloud_assigns_name(pass.kind());
-    if may_have_name
+    if record.object.stored().is_some()
+        && finder.may_have_made_it(pass.kind(), pass.resource())
         && let Lookup::Found(object) | Lookup::Assumed(object) = finder.as_desired(pass).await?
     {
         return Ok(Some(Recovered { object, proof: Proof::Name }));

@@ -41,6 +41,8 @@ struct Fields {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     create: Option<CreateFields>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    attempted: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     deposed: Option<Stored>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     approved_plan: Option<String>,
@@ -142,6 +144,7 @@ impl From<Fields> for Record {
                 },
                 None => approval.map_or(Replacement::None, Replacement::DeleteFirst),
             },
+            attempted: fields.attempted,
             provenance: fields.provenance,
             denials: fields.denials,
             plans_applied: fields.plans_applied,
@@ -170,6 +173,7 @@ impl From<Record> for Fields {
             approved_plan: approval.map(|approval| approval.plan.clone()),
             approved_generation: approval.and_then(|approval| approval.generation),
             replaced_names: record.replaced_names,
+            attempted: record.attempted,
             provenance: record.provenance,
             denials: record.denials,
             deposed_denials: match record.replacement {

@@ -24,6 +24,8 @@ pub struct Record {
     pub(crate) provenance: Provenance,
     pub(crate) denials: Option<Denials>,
     pub(crate) create: Create,
+    /// Where the latest create was to put its object, if the spec says so.
+    pub(crate) attempted: Option<String>,
     pub(crate) replacement: Replacement,
     /// It goes into plan IDs, so that no approval counts twice.
     pub(crate) plans_applied: u64,
@@ -284,6 +286,7 @@ impl Record {
         completion: Completion,
     ) {
         self.create = Create::Made { started, ended: ended.max(started), completion };
+        self.attempted = None;
         self.replacement.spend_approval();
         self.plans_applied += 1;
     }

@@ -190,7 +190,8 @@ impl Wording<'_> {
         match provenance {
             Provenance::Stranger => format!(
                 "The object was not made for this resource, so it is only observed, and stays if the resource is deleted. \
-                 To take it over, set the annotation {EXTERNAL_NAME} to its name, or approve the plan if there is one"
+                 To take it over, set the annotation {EXTERNAL_NAME} to its name and remove any {CREATE_PENDING}, \
+                 or approve the plan if there is one"
             ),
             _ if provenance.may_delete() => String::new(),
             _ => {

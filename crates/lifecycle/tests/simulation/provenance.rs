@@ -159,6 +159,7 @@ fn once_a_strangers_object_has_gone_the_resource_makes_its_own() {
     let mut world = beside(kind(true), "a", "9", json!({}));
     world.clean_passes(2);
     world.cloud.clear();
+    world.clean_passes(2);
     world.pass(0, &mut |_| Some(Mishap::Rejected));
     world.clean_passes(2);
     assert_eq!((owned(&world).as_str(), world.cloud.len()), ("True Created", 1));
@@ -191,4 +192,65 @@ fn a_replacement_deletes_nothing_if_its_successors_id_is_taken() {
     world.edit(json!({"zone": "b"}));
     world.clean_passes(3);
     assert!(matches!(world.problem(), Some(Problem::Taken(_))) && world.cloud == before);
+}
+
+#[test]
+fn a_create_in_doubt_gives_no_claim_to_an_object_of_another_name() {
+    let mut world = World::new(kind(true), &json!({}));
+    world.pass(0, &mut |_| Some(Mishap::Denied));
+    world.cloud.clear();
+    put(&mut world, "theirs", "z", "1");
+    let theirs = world.cloud.clone();
+    world.annotate(annotation::EXTERNAL_NAME, "theirs");
+    world.clean_passes(2);
+    assert_eq!(owned(&world), "False Named");
+    world.delete();
+    world.clean_passes(2);
+    assert!(world.cloud == theirs && world.resource().json().is_null());
+}
+
+#[test]
+fn a_delete_soon_after_a_create_in_doubt_finds_a_named_object_that_shows_late() {
+    let mut world = World::new(kind(true), &json!({}));
+    world.pass(0, &mut |_| Some(Mishap::Denied));
+    let made = std::mem::take(&mut world.cloud);
+    world.delete();
+    world.clean_passes(1);
+    world.cloud = made;
+    world.clean_passes(2);
+    assert!(world.cloud.is_empty() && world.resource().json().is_null());
+}
+
+#[test]
+fn false_denials_of_a_strangers_object_lead_to_no_create() {
+    let mut world = beside(kind(true), "a", "9", json!({}));
+    for _ in 0..3 {
+        world.clean_passes(1);
+        let theirs = std::mem::take(&mut world.cloud);
+        world.clean_passes(2);
+        world.cloud = theirs;
+    }
+    assert_eq!((owned(&world).as_str(), world.applies), ("False Stranger", 0));
+}
+
+#[test]
+fn the_annotations_of_a_copied_manifest_give_no_claim() {
+    let then = "2020-01-01T00:00:00Z";
+    let copied = json!({annotation::CREATE_PENDING: then, annotation::CREATE_SUCCEEDED: then});
+    let mut world = beside(kind(true), "a", "9", copied);
+    world.clean_passes(2);
+    assert_eq!((owned(&world).as_str(), world.applies), ("False Stranger", 0));
+}
+
+#[test]
+fn a_strangers_details_are_not_published() {
+    let mut world = beside(kind(true), "a", "1", json!({}));
+    let reference = json!({"name": "connection", "namespace": "default"});
+    world.patch(&json!({"spec": {"writeConnectionSecretToRef": reference}}));
+    let before = world.secrets.0.len();
+    world.clean_passes(2);
+    assert_eq!(world.secrets.0.len(), before);
+    world.annotate(annotation::EXTERNAL_NAME, "thing");
+    world.clean_passes(1);
+    assert_eq!(world.secrets.0.len(), before + 1);
 }

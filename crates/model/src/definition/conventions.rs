@@ -17,6 +17,7 @@ pub fn errors(files: &[File], findings: &mut Findings) -> ErrorPhrases {
     ErrorPhrases {
         throttling: lists.gather(|file| &file.errors.throttling, |_| Ok(())),
         rejection: lists.gather(|file| &file.errors.rejection, |_| Ok(())),
+        acceptance: lists.gather(|file| &file.errors.acceptance, |_| Ok(())),
     }
 }
 

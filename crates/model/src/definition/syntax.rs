@@ -81,6 +81,7 @@ pub struct FactKeys {
 pub struct ErrorsSection {
     pub throttling: Vec<Text>,
     pub rejection: Vec<Text>,
+    pub acceptance: Vec<Text>,
 }
 
 #[derive(Debug, Default, Deserialize)]
