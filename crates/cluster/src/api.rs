@@ -3,14 +3,20 @@
 use std::{net::IpAddr, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
+use bytes::Bytes;
 use futures::FutureExt;
+use http_body_util::BodyExt;
 use jetbridge_lifecycle::{Fault, Resource, Sentence};
 use kube::{
     Api, Client,
-    api::{ApiResource, DynamicObject, PatchParams, PostParams},
+    api::{ApiResource, DynamicObject, ListParams, ObjectList, PatchParams, PostParams, Request},
+    client::ClientBuilder,
 };
 use serde_json::Value as Json;
 use tokio::time::timeout;
+use tower::util::MapResponseLayer;
+
+use crate::trim::Trimmer;
 
 pub const MANAGER: &str = "jetbridge";
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
@@ -28,7 +34,8 @@ pub async fn connect() -> Result<Client> {
             ["HTTPS_PROXY", "https_proxy"].map(|name| std::env::var(name).ok()?.parse().ok());
         config.proxy_url.take_if(|proxy| from_environment.contains(&Some(proxy.clone())));
     }
-    let client = Client::try_from(config).context("cannot use the kubeconfig")?;
+    let builder = ClientBuilder::try_from(config).context("cannot use the kubeconfig")?;
+    let client = builder.with_layer(&MapResponseLayer::new(trimmed)).build();
     let cause = match timeout(Duration::from_secs(15), client.apiserver_version()).await {
         Ok(Ok(_)) => return Ok(client),
         Ok(Err(error)) => describe(&error),
@@ -37,6 +44,15 @@ pub async fn connect() -> Result<Client> {
     Err(anyhow!(
         "cannot reach the cluster at {url} ({cause}); check that it is up and that KUBECONFIG is right"
     ))
+}
+
+fn trimmed<B: BodyExt<Data = Bytes>>(
+    response: http::Response<B>,
+) -> http::Response<impl BodyExt<Data = Bytes, Error = B::Error>> {
+    let mut trimmer = Trimmer::default();
+    response.map(|body| {
+        body.map_frame(move |frame| frame.map_data(|piece| Bytes::from(trimmer.trim(&piece))))
+    })
 }
 
 fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
@@ -98,6 +114,28 @@ pub fn crd_name(resource: &ApiResource) -> String {
 pub fn to_resource(mut object: DynamicObject) -> Resource {
     object.metadata.managed_fields = None;
     serde_json::to_value(object).unwrap_or_default().into()
+}
+
+/// Takes an item of a list or a watch as it is. Typed metadata would refuse some that a tenant can
+/// store, such as a time at the end of the year 9999.
+pub fn item(mut object: Json) -> Resource {
+    if let Some(metadata) = object.get_mut("metadata").and_then(Json::as_object_mut) {
+        metadata.remove("managedFields");
+    }
+    object.into()
+}
+
+/// Returns one page, which no single item can fail.
+pub async fn list<K: kube::Resource + Clone>(
+    api: &Api<K>,
+    params: &ListParams,
+) -> kube::Result<ObjectList<Resource>> {
+    let request = Request::new(api.resource_url());
+    let request =
+        if K::metadata_api() { request.list_metadata(params) } else { request.list(params) };
+    let ObjectList { types, metadata, items } =
+        api.clone().into_client().request(request.map_err(kube::Error::BuildRequest)?).await?;
+    Ok(ObjectList { types, metadata, items: items.into_iter().map(item).collect() })
 }
 
 /// Replaces the status, unless the object has changed since `current`.

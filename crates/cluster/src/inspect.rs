@@ -88,9 +88,10 @@ impl Inspector {
         let objects = api::dynamic(&self.client, &kind, namespace);
         let (mut found, mut params) = (Vec::new(), ListParams::default().limit(PAGE));
         while let Some(page) =
-            request(format!("list {}", crd_name(&kind)), optional(objects.list(&params))).await?
+            request(format!("list {}", crd_name(&kind)), optional(api::list(&objects, &params)))
+                .await?
         {
-            found.extend(page.items.into_iter().map(api::to_resource));
+            found.extend(page.items);
             params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
             if params.continue_token.is_none() {
                 break;

@@ -5,5 +5,6 @@
 pub mod api;
 mod inspect;
 pub mod store;
+pub mod trim;
 
 pub use inspect::{Inspector, KindAddress};

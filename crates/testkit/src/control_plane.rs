@@ -21,6 +21,7 @@ pub struct ControlPlane {
     cluster: Cluster,
     api_server: Process,
     etcd: Process,
+    etcd_flags: &'static [&'static str],
     folder: TempDir,
     ports: [u16; 3],
     token: String,
@@ -37,21 +38,11 @@ impl ControlPlane {
         Self::start_with(&[]).await
     }
 
-    async fn start_with(etcd_flags: &[&str]) -> Result<Self> {
+    async fn start_with(etcd_flags: &'static [&str]) -> Result<Self> {
         let (tools, folder, ports) =
             (Tools::get()?, scratch()?, [free_port()?, free_port()?, free_port()?]);
-        let (path, [port, client, peer]) =
-            (folder.path(), ports.map(|port| format!("127.0.0.1:{port}")));
-        let mut etcd = Command::new(tools.program("etcd"));
-        etcd.args(etcd_flags).arg("--data-dir").arg(path.join("etcd")).args([
-            format!("--listen-client-urls=http://{client}"),
-            format!("--advertise-client-urls=http://{client}"),
-            format!("--listen-peer-urls=http://{peer}"),
-            format!("--initial-advertise-peer-urls=http://{peer}"),
-            format!("--initial-cluster=default=http://{peer}"),
-            "--quota-backend-bytes=8000000000".into(),
-        ]);
-        let etcd = Process::start(etcd, &path.join("etcd.log")).await?;
+        let (path, port) = (folder.path(), format!("127.0.0.1:{}", ports[0]));
+        let etcd = start_etcd(path, ports, etcd_flags).await?;
 
         let mut key = Command::new(tools.program("openssl"));
         key.args(["ecparam", "-name", "prime256v1", "-genkey", "-noout", "-out"])
@@ -80,6 +71,7 @@ impl ControlPlane {
             cluster: Cluster::new(config.try_into()?),
             api_server,
             etcd,
+            etcd_flags,
             folder,
             ports,
             token,
@@ -136,6 +128,39 @@ impl ControlPlane {
         self.wait_until_ready().await
     }
 
+    /// Takes a snapshot of etcd, in place of any earlier one.
+    pub async fn back_up(&self) -> Result<()> {
+        let endpoint = format!("--endpoints=http://127.0.0.1:{}", self.ports[1]);
+        self.etcdctl(&["snapshot", "save", "snapshot", &endpoint]).await
+    }
+
+    /// Puts the snapshot back without raising its revision, so that resource versions go backwards.
+    pub async fn restore(&mut self) -> Result<()> {
+        self.kill_api_server().await?;
+        self.etcd.kill().await?;
+        std::fs::remove_dir_all(self.folder().join("etcd"))?;
+        let [advertised, cluster] = membership(self.ports);
+        self.etcdctl(&[
+            "snapshot",
+            "restore",
+            "snapshot",
+            "--data-dir=etcd",
+            &advertised,
+            &cluster,
+        ])
+        .await?;
+        self.etcd = start_etcd(self.folder(), self.ports, self.etcd_flags).await?;
+        self.restart_api_server().await
+    }
+
+    async fn etcdctl(&self, arguments: &[&str]) -> Result<()> {
+        let mut command = Command::new(Tools::get()?.program("etcdctl"));
+        let output =
+            command.env_clear().current_dir(self.folder()).args(arguments).output().await?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Ok(())
+    }
+
     /// Goes away with the control plane.
     pub fn folder(&self) -> &Path {
         self.folder.path()
@@ -162,6 +187,24 @@ impl std::ops::Deref for ControlPlane {
     fn deref(&self) -> &Cluster {
         &self.cluster
     }
+}
+
+/// The flags of a cluster with one member, on which etcd and a restore must agree.
+fn membership([_, _, peer]: [u16; 3]) -> [String; 2] {
+    ["--initial-advertise-peer-urls", "--initial-cluster=default"]
+        .map(|flag| format!("{flag}=http://127.0.0.1:{peer}"))
+}
+
+async fn start_etcd(folder: &Path, ports: [u16; 3], flags: &[&str]) -> Result<Process> {
+    let [_, client, peer] = ports.map(|port| format!("http://127.0.0.1:{port}"));
+    let mut command = Command::new(Tools::get()?.program("etcd"));
+    command.args(flags).arg("--data-dir").arg(folder.join("etcd")).args(membership(ports)).args([
+        format!("--listen-client-urls={client}"),
+        format!("--advertise-client-urls={client}"),
+        format!("--listen-peer-urls={peer}"),
+        "--quota-backend-bytes=8000000000".into(),
+    ]);
+    Process::start(command, &folder.join("etcd.log")).await
 }
 
 async fn start_api_server(folder: &Path, [port, etcd, _]: [u16; 3]) -> Result<Process> {

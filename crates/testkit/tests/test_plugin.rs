@@ -15,7 +15,10 @@ async fn other_tests_find_the_plugin_and_it_has_the_documented_schema() -> anyho
     let schema = jetbridge_plugin::fetch_schema(&binary).await?;
     let thing = &schema.resources["test_thing"];
     let fields = &thing.block.fields;
-    assert_eq!(Vec::from_iter(fields.keys()), ["id", "name", "password", "size", "tags", "zone"]);
+    assert_eq!(
+        Vec::from_iter(fields.keys()),
+        ["id", "name", "password", "rules", "size", "tags", "zone"]
+    );
     assert!(fields["password"].sensitive && !fields["id"].is_argument() && thing.list.is_some());
     Ok(())
 }

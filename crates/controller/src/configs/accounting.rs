@@ -133,12 +133,9 @@ async fn is_in_use(kinds: &Kinds, index: &Index, named: &ConfigRef) -> Result<bo
         &kinds.catalog.api_resource(Watched::Usage(named.scope)),
         named.namespace.as_deref(),
     );
-    let usages = request("list usages", optional(usages.list(&ListParams::default()))).await?;
-    for usage in usages
-        .into_iter()
-        .flatten()
-        .map(api::to_resource)
-        .filter(|usage| used_by(usage).as_ref() == Some(named))
+    let usages =
+        request("list usages", optional(api::list(&usages, &ListParams::default()))).await?;
+    for usage in usages.into_iter().flatten().filter(|usage| used_by(usage).as_ref() == Some(named))
     {
         let user = &usage.json()["resourceRef"];
         let text = |field: &str| user[field].as_str().unwrap_or_default();

@@ -1,6 +1,9 @@
 //! Finding a resource's ProviderConfig, and recording its use.
 
-use jetbridge_cluster::api::{self, optional, request};
+use jetbridge_cluster::{
+    api::{self, optional, request},
+    trim::check_whole,
+};
 use jetbridge_lifecycle::{ConfigRef, Fault, Resource};
 use jetbridge_model::Scope;
 use kube::api::{DynamicObject, Patch};
@@ -12,6 +15,12 @@ use crate::{
 };
 
 pub async fn find(kinds: &Kinds, configs: &Configs, named: &ConfigRef) -> Result<Resource, Fault> {
+    let config = read(kinds, configs, named).await?;
+    check_whole(config.spec()).map_err(|flaw| Fault::Failed(format!("{named}: {flaw}").into()))?;
+    Ok(config)
+}
+
+async fn read(kinds: &Kinds, configs: &Configs, named: &ConfigRef) -> Result<Resource, Fault> {
     if let Some(config) = configs.get(named) {
         return Ok(config);
     }

@@ -48,11 +48,12 @@ pub struct Route {
     pub reads_files: bool,
 }
 
-/// One version of one state Secret.
+/// One version of one Secret.
 #[derive(Clone, Copy)]
 pub struct Revision {
-    name: u64,
-    version: u64,
+    /// A hash of what identifies the Secret.
+    pub name: u64,
+    pub version: u64,
 }
 
 impl Revision {

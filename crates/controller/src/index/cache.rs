@@ -102,6 +102,8 @@ pub fn intent(resource: &Resource) -> u64 {
     ] {
         resource.metadata()[field].hash(&mut hasher);
     }
+    // After a restore, one generation can come round again with another spec.
+    resource.spec().hash(&mut hasher);
     hasher.finish()
 }
 
@@ -125,21 +127,21 @@ impl Cache {
     }
 
     pub fn put(&self, key: &Key, resource: &Resource, source: Source<'_>) -> Update {
-        let (version, mut cache) = (version(resource), self.0.lock());
-        let is_stale = match (cache.resources.get(key).map(|old| old.version), source) {
+        let (version, intent, mut cache) = (version(resource), intent(resource), self.0.lock());
+        let is_stale = match (cache.resources.get(key), source) {
             (None, Source::Watch | Source::List) => false,
             (None, Source::Write | Source::ReadInsteadOf(_)) => true,
             (Some(_), _) if version == 0 => false,
-            (Some(old), Source::Watch | Source::Write) => old >= version,
-            (Some(old), Source::List) => old == version,
+            (Some(old), Source::Watch | Source::Write) => old.version >= version,
+            (Some(old), Source::List) => old.version == version && old.intent == intent,
             (Some(old), Source::ReadInsteadOf(seen)) => {
-                old >= version && old != self::version(seen)
+                old.version >= version && old.version != self::version(seen)
             }
         };
         if is_stale {
             return Update::Stale;
         }
-        let (intent, users) = (intent(resource), cache.users.entry(resource.config_ref().into()));
+        let users = cache.users.entry(resource.config_ref().into());
         let config = users.key().clone();
         *users.or_default() += 1;
         let new = Cached {
@@ -153,7 +155,8 @@ impl Cache {
         };
         let old = cache.resources.insert(key.clone(), new);
         match old.inspect(|old| cache.discount(old)) {
-            Some(old) if old.intent == intent => Update::StatusOnly,
+            // A version that went back may have taken the status and the record with it.
+            Some(old) if old.intent == intent && old.version <= version => Update::StatusOnly,
             Some(_) => Update::Intent,
             None => Update::New,
         }

@@ -57,6 +57,18 @@ async fn a_new_status_wakes_the_referrers_and_a_new_spec_the_resource_too() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_list_wakes_a_resource_whose_version_went_back_or_came_round_with_another_spec() {
+    let index = index(Tenure::default());
+    for (version, size, woken) in [(5, 1, 1), (5, 1, 0), (6, 1, 0), (4, 1, 1), (4, 2, 1), (7, 3, 1)]
+    {
+        let (key, listed) = resource("a", version, 1);
+        let listed = json!({"metadata": listed.metadata(), "spec": {"size": size}});
+        index.saw(&key, &listed.into(), Source::List);
+        assert_eq!(passes(&index).len(), woken, "version {version}, size {size}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_pass_is_not_woken_by_its_own_write() {
     let index = index(Tenure::default());
     watch(&index, "a", 1, 1);

@@ -134,6 +134,7 @@ impl Plugin for Driver<'_, '_> {
         if let Some(connected) = &self.connected {
             return Ok(connected.clone());
         }
+        self.managed.check_spec()?;
         let (Services { kinds, index, .. }, Managed { key, resource, .. }) =
             (self.services, &self.managed);
         let connected = self.link.connect(kinds, index, (key, resource), region).await?;

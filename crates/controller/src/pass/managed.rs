@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use jetbridge_cluster::api::{self, crd_name, optional, request};
+use jetbridge_cluster::{
+    api::{self, crd_name, optional, request},
+    trim::check_whole,
+};
 use jetbridge_lifecycle::{Fault, Resource, Target, TargetQuery, Writer};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::{
@@ -32,6 +35,15 @@ impl<'a> Managed<'a> {
         let kind = kinds.catalog.api_resource(Watched::Managed(key.kind));
         let api = api::dynamic(&kinds.client, &kind, key.namespace.as_deref());
         Self { kinds, index, api, key, resource, is_unwatched: false }
+    }
+
+    /// No plugin may act on a spec that was trimmed. A delete goes by the record, so it may go ahead.
+    pub fn check_spec(&self) -> Result<(), Fault> {
+        if self.resource.is_deleted() {
+            return Ok(());
+        }
+        check_whole(self.resource.spec())
+            .map_err(|flaw| Fault::Failed(format!("{flaw}, or delete the resource").into()))
     }
 
     /// After a conflict, the next pass starts from the copy that this has read.
@@ -108,18 +120,18 @@ impl<'a> Managed<'a> {
         }
         let targets = api::dynamic(&self.kinds.client, &resource, namespace.as_deref());
         let doing = format!("read {}", crd_name(&resource));
-        let found = match target {
+        Ok(match target {
             Target::Named(name) => {
-                Vec::from_iter(request(doing, optional(targets.get(&name))).await?)
+                let found = request(doing, optional(targets.get(&name))).await?;
+                Vec::from_iter(found.map(api::to_resource))
             }
             Target::Labelled(labels) => {
                 let selector: Vec<String> =
                     labels.iter().map(|(label, value)| format!("{label}={value}")).collect();
                 let params = ListParams::default().labels(&selector.join(","));
-                let list = request(doing, optional(targets.list(&params))).await?;
+                let list = request(doing, optional(api::list(&targets, &params))).await?;
                 list.map(|list| list.items).unwrap_or_default()
             }
-        };
-        Ok(found.into_iter().map(api::to_resource).collect())
+        })
     }
 }

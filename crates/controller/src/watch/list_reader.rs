@@ -1,7 +1,10 @@
 //! Reading a list response item by item, so that it is never in memory as a whole.
 
 use futures::{AsyncRead, AsyncReadExt};
-use kube::api::{DynamicObject, ObjectList};
+use jetbridge_cluster::api;
+use jetbridge_lifecycle::Resource;
+use kube::api::ObjectList;
+use serde_json::Value as Json;
 
 const CHUNK: u64 = 128 << 10;
 const ITEMS: &[u8] = br#""items":["#;
@@ -9,7 +12,7 @@ const ITEMS: &[u8] = br#""items":["#;
 /// Hands over each item, and returns the list's resourceVersion. `None` unless the list was whole.
 pub async fn read_list(
     mut body: impl AsyncRead + Unpin,
-    mut take: impl FnMut(DynamicObject),
+    mut take: impl FnMut(Resource),
 ) -> Option<String> {
     let mut read_more = async |buffer: &mut Vec<u8>| {
         (&mut body).take(CHUNK).read_to_end(buffer).await.ok().filter(|count| *count > 0)
@@ -27,7 +30,7 @@ pub async fn read_list(
             Some(b',' | b'\n') => at += 1,
             _ => match items.next() {
                 Some(Ok(item)) => {
-                    take(item);
+                    take(api::item(item));
                     at += items.byte_offset();
                 }
                 Some(Err(error)) if !error.is_eof() => return None,
@@ -40,14 +43,13 @@ pub async fn read_list(
     }
     shell.extend(buffer.drain(at..));
     body.read_to_end(&mut shell).await.ok()?;
-    let list: ObjectList<DynamicObject> = serde_json::from_slice(&shell).ok()?;
+    let list: ObjectList<Json> = serde_json::from_slice(&shell).ok()?;
     let is_whole = list.metadata.continue_.is_none_or(|token| token.is_empty());
     list.metadata.resource_version.filter(|_| is_whole)
 }
 
 #[cfg(test)]
 mod tests {
-    use kube::ResourceExt;
     use serde_json::json;
 
     use super::*;
@@ -65,7 +67,7 @@ mod tests {
 
     async fn read(text: &[u8]) -> (Option<String>, Vec<String>) {
         let mut names = Vec::new();
-        (read_list(text, |item| names.push(item.name_any())).await, names)
+        (read_list(text, |item| names.push(item.name().to_owned())).await, names)
     }
 
     #[tokio::test]

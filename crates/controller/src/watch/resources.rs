@@ -9,14 +9,14 @@ use jetbridge_cluster::api::{self, crd_name};
 use jetbridge_lifecycle::Resource;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::{
-    Api, ResourceExt,
-    api::{DynamicObject, PartialObjectMeta},
+    Api,
+    api::{ListParams, PartialObjectMeta},
 };
-use kube_runtime::watcher::{self, Event};
+use kube_runtime::watcher::Event;
 use tokio_util::{sync::CancellationToken, sync::DropGuard};
 use tracing::{debug, warn};
 
-use super::follow::{follow, follow_from_cache};
+use super::follow::Followed;
 use crate::{
     catalog::{Key, Kinds, Watched},
     index::{Index, Name, Source},
@@ -38,17 +38,17 @@ impl Watches {
         let mut listed = HashSet::new();
         let crds: Api<PartialObjectMeta<CustomResourceDefinition>> =
             Api::all(self.kinds.client.clone());
-        let handle = |event: Event<PartialObjectMeta<CustomResourceDefinition>>| {
+        let handle = |event: Event<Resource>| {
             match &event {
                 Event::Init => listed.clear(),
                 Event::Apply(crd) | Event::InitApply(crd) => {
-                    if let Some(watched) = self.kinds.catalog.defined_by(&crd.name_any()) {
+                    if let Some(watched) = self.kinds.catalog.defined_by(crd.name()) {
                         listed.insert(watched);
                         running.entry(watched).or_insert_with(|| self.start(watched));
                     }
                 }
                 Event::Delete(crd) => {
-                    let gone = self.kinds.catalog.defined_by(&crd.name_any());
+                    let gone = self.kinds.catalog.defined_by(crd.name());
                     listed.retain(|watched| Some(*watched) != gone)
                 }
                 Event::InitDone if listed.is_empty() => {
@@ -65,7 +65,8 @@ impl Watches {
                 }
             }
         };
-        follow(&self.index, "CRDs", crds, watcher::Config::default(), handle).await;
+        let params = ListParams::default().limit(500);
+        Followed { what: "CRDs", api: crds, params }.follow(&self.index, handle).await;
     }
 
     /// The watch lasts as long as the guard.
@@ -84,26 +85,27 @@ impl Watches {
         let what = crd_name(&resource);
         debug!("watching {what}");
         let mut listed: HashSet<Name> = HashSet::new();
-        let all = api::dynamic(&self.kinds.client, &resource, None);
-        let name = |object: &DynamicObject| (object.namespace(), object.name_any());
-        let mut handle = |event: Event<DynamicObject>| match event {
-            Event::Init => {}
+        let api = api::dynamic(&self.kinds.client, &resource, None);
+        let all = Followed { what: &what, api, params: ListParams::default().limit(100) };
+        let name =
+            |object: &Resource| (object.namespace().map(str::to_owned), object.name().to_owned());
+        let mut handle = |event: Event<Resource>| match event {
+            Event::Init => listed.clear(),
             Event::InitApply(object) => {
                 listed.insert(name(&object));
-                self.tell(watched, name(&object), Some((api::to_resource(object), Source::List)));
+                self.tell(watched, name(&object), Some((object, Source::List)));
             }
             Event::InitDone => self.keep_only(watched, &std::mem::take(&mut listed)),
             Event::Apply(object) => {
-                self.tell(watched, name(&object), Some((api::to_resource(object), Source::Watch)))
+                self.tell(watched, name(&object), Some((object, Source::Watch)))
             }
             Event::Delete(object) => self.tell(watched, name(&object), None),
         };
         // Nothing checks a ProviderConfig again before an apply, so its first copy must be the latest.
         if !matches!(watched, Watched::Config(..)) {
-            follow_from_cache(&all, &mut handle).await;
+            all.follow_from_cache(&mut handle).await;
         }
-        debug!("listing {what} in pages");
-        follow(&self.index, &what, all, watcher::Config::default().page_size(100), handle).await;
+        all.follow(&self.index, handle).await;
     }
 
     /// Without a copy, the object is gone.

@@ -1,14 +1,21 @@
-//! The watches on Secrets. They see only metadata, and keep no more than a version.
+//! The watches on Secrets. They see only metadata, and keep no more than a version of each.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use jetbridge_cluster::store::SECRET_TYPE;
+use jetbridge_lifecycle::Resource;
 use jetbridge_model::SecretName;
 use k8s_openapi::api::core::v1::Secret;
-use kube::{Api, Client, ResourceExt, api::PartialObjectMeta};
-use kube_runtime::watcher::{Config, Event};
+use kube::{
+    Api, Client,
+    api::{ListParams, PartialObjectMeta},
+};
+use kube_runtime::watcher::Event;
 
-use super::follow::follow;
+use super::follow::Followed;
 use crate::{
     index::{Dependency, Index, Revision},
     queue::Lane,
@@ -16,12 +23,13 @@ use crate::{
 
 type Metadata = PartialObjectMeta<Secret>;
 
-fn name(secret: &Metadata) -> SecretName {
-    SecretName { namespace: secret.namespace().unwrap_or_default(), name: secret.name_any() }
+fn name(secret: &Resource) -> SecretName {
+    let namespace = secret.namespace().unwrap_or_default().to_owned();
+    SecretName { namespace, name: secret.name().to_owned() }
 }
 
-fn version(secret: &Metadata) -> Option<u64> {
-    secret.metadata.resource_version.as_ref()?.parse().ok()
+fn selecting(fields: &str) -> ListParams {
+    ListParams::default().fields(fields).limit(500)
 }
 
 /// Wakes the resources that read a Secret.
@@ -30,60 +38,57 @@ pub async fn follow_users(client: Client, index: Arc<Index>) {
         index.doubt(&Dependency::ConnectionSecret(name.clone()));
         index.changed(&Dependency::Secret(name), lane);
     };
-    // A second list brings news only in versions above the newest from before it began.
-    let (mut newest, mut before_list, mut has_listed) = (None, None, false);
-    let mut unlisted = HashSet::new();
-    let config = Config::default().fields(&format!("type!={SECRET_TYPE}"));
-    follow(&index, "Secrets", Api::all(client), config, |event: Event<Metadata>| {
-        if let Event::Apply(secret) | Event::InitApply(secret) | Event::Delete(secret) = &event {
-            newest = newest.max(version(secret));
+    // Any other version than the known one is news, since a restore sets versions back.
+    let revision = |secret: &Resource| Revision::of(secret.uid(), secret.version());
+    let (mut known, mut listed) = (HashMap::new(), HashMap::new());
+    let (mut unlisted, mut has_listed) = (HashSet::new(), false);
+    let handle = |event: Event<Resource>| match event {
+        Event::Apply(secret) => {
+            known.extend(revision(&secret).map(|new| (new.name, new.version)));
+            changed(name(&secret), Lane::Change);
         }
-        match event {
-            Event::Apply(secret) => changed(name(&secret), Lane::Change),
-            Event::Delete(secret) => {
-                index.changed(&Dependency::Secret(name(&secret)), Lane::Change);
-                index.changed(&Dependency::ConnectionSecret(name(&secret)), Lane::Change);
-            }
-            Event::Init => {
-                unlisted = index.secrets_in_use();
-                before_list = before_list.or(newest).filter(|_| has_listed);
-            }
-            // A pass may have read it just before the list did.
-            Event::InitApply(secret) if !has_listed => {
-                index.doubt(&Dependency::Secret(name(&secret)))
-            }
-            Event::InitApply(secret) => {
-                unlisted.remove(&name(&secret));
-                if version(&secret).is_none_or(|version| Some(version) > before_list) {
-                    changed(name(&secret), Lane::Poll);
-                }
-            }
-            Event::InitDone => {
-                for name in unlisted.drain().filter(|_| has_listed) {
-                    changed(name, Lane::Poll);
-                }
-                (has_listed, before_list) = (true, None);
+        Event::Delete(secret) => {
+            revision(&secret).and_then(|last| known.remove(&last.name));
+            index.changed(&Dependency::Secret(name(&secret)), Lane::Change);
+            index.changed(&Dependency::ConnectionSecret(name(&secret)), Lane::Change);
+        }
+        Event::Init => (unlisted, listed) = (index.secrets_in_use(), HashMap::new()),
+        Event::InitApply(secret) => {
+            let new = revision(&secret);
+            listed.extend(new.map(|new| (new.name, new.version)));
+            unlisted.remove(&name(&secret));
+            if !has_listed {
+                // A pass may have read it just before the list did.
+                index.doubt(&Dependency::Secret(name(&secret)));
+            } else if new.is_none_or(|new| known.get(&new.name) != Some(&new.version)) {
+                changed(name(&secret), Lane::Poll);
             }
         }
-    })
-    .await;
+        Event::InitDone => {
+            for name in unlisted.drain().filter(|_| has_listed) {
+                changed(name, Lane::Poll);
+            }
+            (known, has_listed) = (std::mem::take(&mut listed), true);
+        }
+    };
+    let (api, params) = (Api::<Metadata>::all(client), selecting(&format!("type!={SECRET_TYPE}")));
+    Followed { what: "Secrets", api, params }.follow(&index, handle).await;
 }
 
 /// Lets a poll know, without asking, that the stored state is as the last pass left it.
 pub async fn follow_state(client: Client, namespace: String, index: Arc<Index>) {
-    let secrets = Api::namespaced(client, &namespace);
-    let config = Config::default().fields(&format!("type={SECRET_TYPE}"));
-    let note = |secret: Metadata, exists| {
-        let version = secret.resource_version().unwrap_or_default();
-        if let Some(revision) = Revision::of(&secret.name_any(), &version) {
+    let note = |secret: Resource, exists| {
+        if let Some(revision) = Revision::of(secret.name(), secret.version()) {
             index.note_record(revision, exists);
         }
     };
-    follow(&index, "state Secrets", secrets, config, |event| match event {
+    let handle = |event| match event {
         Event::Init => index.forget_records(),
         Event::Apply(secret) | Event::InitApply(secret) => note(secret, true),
         Event::Delete(secret) => note(secret, false),
         Event::InitDone => {}
-    })
-    .await;
+    };
+    let api = Api::<Metadata>::namespaced(client, &namespace);
+    let params = selecting(&format!("type={SECRET_TYPE}"));
+    Followed { what: "state Secrets", api, params }.follow(&index, handle).await;
 }

@@ -1,6 +1,7 @@
 //! `terraform-provider-test`: a plugin of protocol 6 whose cloud is a [`Cloud`](crate::Cloud).
 //!
-//! Its provider block has one argument, `cloud`. Its one type, `test_thing`, can be imported and listed:
+//! Its provider block takes `cloud`, and `rules` of any type, which it ignores.
+//! Its one type, `test_thing`, can be imported and listed:
 //!
 //! | Attribute | Behaviour |
 //! |---|---|
@@ -8,6 +9,7 @@
 //! | `name` | It is required, and a change forces a replacement. Cues pick their object by it. |
 //! | `zone` | A change forces a replacement. |
 //! | `size`, `tags` | They change in place. |
+//! | `rules` | It takes a value of any type, and changes in place. |
 //! | `password` | It is sensitive and changes in place. The cloud holds it, and never gives it back. |
 
 mod provider;

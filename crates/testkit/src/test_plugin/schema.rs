@@ -23,7 +23,7 @@ fn required(name: &str) -> Attribute {
 }
 
 pub fn provider() -> Shape {
-    Shape(vec![required("cloud")])
+    Shape(vec![required("cloud"), optional("rules", json!("dynamic"))])
 }
 
 pub fn thing() -> Shape {
@@ -34,6 +34,7 @@ pub fn thing() -> Shape {
         optional("size", json!("number")),
         Attribute { sensitive: true, ..optional("password", json!("string")) },
         optional("tags", json!(["map", "string"])),
+        optional("rules", json!("dynamic")),
     ])
 }
 
