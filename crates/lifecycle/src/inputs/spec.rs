@@ -145,12 +145,26 @@ fn merged(enforced: &Json, initial: &Json) -> Json {
         (Json::Null, _) => initial.clone(),
         (Json::Object(own), Json::Object(other)) => own
             .keys()
-            .chain(other.keys())
+            .chain(other.keys().filter(|key| !own.contains_key(*key)))
             .map(|key| (key.clone(), merged(&enforced[key], &initial[key])))
             .collect(),
         (Json::Array(own), Json::Array(_)) => {
             own.iter().enumerate().map(|(i, item)| merged(item, &initial[i])).collect()
         }
         _ => enforced.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn levels_that_both_parts_share_are_merged_once() {
+        let deep = |leaf| (0..90).fold(leaf, |inner, _| json!({"a": inner}));
+        let both = merged(&deep(json!({"x": 1})), &deep(json!({"x": 2, "y": 2})));
+        assert_eq!(both, deep(json!({"x": 1, "y": 2})));
     }
 }
