@@ -7,7 +7,7 @@ use super::lookup::Finder;
 use crate::{
     pass::{AdoptionPolicy, Subject},
     policy::Policies,
-    record::{Provenance, Trial},
+    record::{Provenance, Standing, Trial},
     resource::{Resource, annotation},
     status::{OWNED, condition},
     tags,
@@ -20,7 +20,10 @@ pub fn judge(
     object: &Instance,
 ) -> Provenance {
     let policies = finder.inputs.policies;
-    if finder.may_have_made_it(kind, resource) {
+    let is_marked = tags::mark(kind, resource, &object.state);
+    // A create whose result was lost has left its object at its destination, or with our tags.
+    let is_in_doubt = Standing::of(finder.record, resource).may_have_made_object();
+    if finder.may_have_made_it(kind, resource) || is_in_doubt && is_marked {
         return Provenance::Created;
     }
     if let Some(earlier) = by_status(resource, policies, object) {
@@ -31,8 +34,7 @@ pub fn judge(
     // A resource that may not create can only mean an object that exists.
     if !policies.create || is_named_by_user(kind, resource) {
         Provenance::Named(trial)
-    } else if takes_all || kind.rules.lifecycle.setting || tags::mark(kind, resource, &object.state)
-    {
+    } else if takes_all || kind.rules.lifecycle.setting || is_marked {
         Provenance::Found(trial)
     } else {
         Provenance::Stranger

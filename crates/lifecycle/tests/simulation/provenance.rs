@@ -254,3 +254,22 @@ fn a_strangers_details_are_not_published() {
     world.clean_passes(1);
     assert_eq!(world.secrets.0.len(), before + 1);
 }
+
+#[test]
+fn naming_the_object_of_a_lost_create_lets_a_deleted_resource_delete_it_if_it_has_our_tags() {
+    for is_tagged in [true, false] {
+        let mut world =
+            World::new(changed(&tagged_kind(), |schema, _| schema.list = None), &json!({}));
+        world.pass(0, &mut |effect| (effect == Effect::Create).then_some(Mishap::Crash));
+        if !is_tagged {
+            world.cloud.get_mut("id-1").unwrap().insert("tags", Value::Null);
+        }
+        world.delete();
+        world.clean_passes(2);
+        assert!(matches!(world.problem(), Some(Problem::Unfinished { .. })));
+        world.annotate(annotation::EXTERNAL_NAME, "id-1");
+        world.clean_passes(2);
+        assert!(world.resource().json().is_null());
+        assert_eq!(world.cloud.is_empty(), is_tagged);
+    }
+}
