@@ -114,6 +114,18 @@ impl ControlPlane {
         Ok(counts)
     }
 
+    /// Runs Kubernetes' own namespace controller and garbage collector, until the result is dropped.
+    /// Without them, a deleted namespace keeps its contents and an object outlives its owner.
+    pub async fn start_collectors(&self) -> Result<Process> {
+        let mut command = Command::new(Tools::get()?.program("kube-controller-manager"));
+        command.env_clear().arg("--kubeconfig").arg(self.kubeconfig()).args([
+            "--controllers=namespace-controller,garbage-collector-controller",
+            "--leader-elect=false",
+            "--secure-port=0",
+        ]);
+        Process::start(command, &self.folder().join("kube-controller-manager.log")).await
+    }
+
     /// Of etcd and the API server.
     pub fn process_ids(&self) -> Result<[i32; 2]> {
         Ok([self.etcd.id()?, self.api_server.id()?])

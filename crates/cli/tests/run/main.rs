@@ -25,4 +25,5 @@ mod replicas;
 mod secrets;
 mod shards;
 mod takeover;
+mod teardown;
 mod world;

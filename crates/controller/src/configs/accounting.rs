@@ -1,26 +1,29 @@
-//! Each ProviderConfig's count of users, and the finalizer that keeps it while it has any.
+//! Each ProviderConfig's count of users, and the finalizers that keep it and its Secrets while it has any.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use jetbridge_cluster::api::{self, optional, request};
 use jetbridge_lifecycle::{ConfigRef, Event, Fault, Resource, set_condition};
-use kube::api::{GroupVersionKind, ListParams, Patch};
+use jetbridge_model::SecretName;
+use kube::api::Patch;
 use serde_json::json;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 use tracing::warn;
 
-use crate::{
-    catalog::{Kinds, Watched},
-    events,
-    index::{Index, used_by},
-    replicas::Tenure,
-};
+use super::{credentials, users::Users};
+use crate::{catalog::Kinds, events, index::Index, replicas::Tenure};
 
 const IN_USE: &str = "in-use.crossplane.io";
 /// This pause lets a burst of usages cost one status write.
 const SETTLE: Duration = Duration::from_millis(500);
 /// A count that keeps moving is written this often.
 const MOVING_COUNT: Duration = Duration::from_secs(30);
+/// No watch tells us when another controller's resource goes, if its usage went first.
+const RECHECK: Duration = Duration::from_secs(60);
 
 struct Count {
     users: usize,
@@ -30,14 +33,20 @@ struct Count {
 
 pub async fn account_for_usages(kinds: Kinds, index: Arc<Index>, tenure: Arc<Tenure>) {
     let mut counts: HashMap<ConfigRef, Count> = HashMap::new();
+    let mut waiting = HashSet::new();
     loop {
-        index.configs().changed().await;
+        if waiting.is_empty() && !index.configs().has_deleted() {
+            index.configs().changed().await;
+        } else {
+            timeout(RECHECK, index.configs().changed()).await.ok();
+        }
         while !tenure.is_valid() {
             sleep(SETTLE).await;
         }
         let mut configs = index.configs().with_users();
         configs.retain(|named, _| tenure.serves(named));
         counts.retain(|named, _| configs.contains_key(named));
+        let mut live = Users::new(&kinds, &index);
         for (named, (config, users)) in configs {
             let now = Instant::now();
             let count =
@@ -51,21 +60,18 @@ pub async fn account_for_usages(kinds: Kinds, index: Arc<Index>, tenure: Arc<Ten
                 continue;
             }
             count.written = now;
-            if let Err(Fault::Failed(problem)) =
-                account(&kinds, &index, &named, config, users).await
-            {
-                warn!("{problem}");
-                sleep(SETTLE * 10).await;
-                index.configs().recount();
-            }
+            retry_after(&index, account(&kinds, &mut live, &named, config, users).await).await;
         }
+        // The pause also lets a ProviderConfig's deletion catch up with that of its Secret.
+        let secrets = credentials::in_question(&kinds, &index);
         sleep(SETTLE).await;
+        waiting = release_secrets(&kinds, &index, secrets, &waiting).await;
     }
 }
 
 async fn account(
     kinds: &Kinds,
-    index: &Index,
+    live: &mut Users<'_>,
     named: &ConfigRef,
     mut config: Resource,
     users: usize,
@@ -76,7 +82,7 @@ async fn account(
         named.namespace.as_deref(),
     );
     let is_held = config.finalizers().any(|name| name == IN_USE);
-    let should_hold = !config.is_deleted() || is_held && is_in_use(kinds, index, named).await?;
+    let should_hold = !config.is_deleted() || is_held && live.exist_for(named).await?;
     if is_held != should_hold {
         let finalizers: Vec<&str> = config
             .finalizers()
@@ -123,35 +129,44 @@ async fn account(
     Ok(())
 }
 
-/// Asks the API server, since our watches may lag and other controllers' kinds count too.
-async fn is_in_use(kinds: &Kinds, index: &Index, named: &ConfigRef) -> Result<bool, Fault> {
-    if index.cache().users_of(named) > 0 {
-        return Ok(true);
+/// Lets go of those that are not needed. Returns the deleted ones that stay.
+async fn release_secrets(
+    kinds: &Kinds,
+    index: &Index,
+    secrets: HashMap<SecretName, Resource>,
+    waiting: &HashSet<SecretName>,
+) -> HashSet<SecretName> {
+    let mut staying = HashSet::new();
+    if secrets.is_empty() {
+        return staying;
     }
-    let usages = api::dynamic(
-        &kinds.client,
-        &kinds.catalog.api_resource(Watched::Usage(named.scope)),
-        named.namespace.as_deref(),
-    );
-    let usages =
-        request("list usages", optional(api::list(&usages, &ListParams::default()))).await?;
-    for usage in usages.into_iter().flatten().filter(|usage| used_by(usage).as_ref() == Some(named))
-    {
-        let user = &usage.json()["resourceRef"];
-        let text = |field: &str| user[field].as_str().unwrap_or_default();
-        let (group, version) = text("apiVersion").split_once('/').unwrap_or_default();
-        let Some(kind) =
-            kinds.catalog.served(&GroupVersionKind::gvk(group, version, text("kind")), named.scope)
-        else {
-            return Ok(true);
-        };
-        // The garbage collector may not have got to the usage of a resource that is gone.
-        let users = api::dynamic(&kinds.client, &kind, usage.namespace());
-        let live =
-            request("read a usage's resource", optional(users.get_metadata(text("name")))).await?;
-        if live.is_some_and(|live| live.metadata.uid.as_deref() == usage.controller_uid()) {
-            return Ok(true);
+    let (mut users, mut failure) = (Users::new(kinds, index), Ok(()));
+    match credentials::all_configs(kinds).await {
+        Ok(configs) => {
+            for held @ (name, secret) in &secrets {
+                match credentials::release_unless_needed(kinds, &mut users, &configs, held).await {
+                    Ok(Some(config)) if secret.is_deleted() => {
+                        staying.insert(name.clone());
+                        if !waiting.contains(name) {
+                            credentials::explain_wait(kinds, config, name).await;
+                        }
+                    }
+                    // The watch brings whatever has caused a conflict.
+                    Ok(_) | Err(Fault::Conflict) => {}
+                    Err(fault) => failure = Err(fault),
+                }
+            }
         }
+        Err(fault) => failure = Err(fault),
     }
-    Ok(false)
+    retry_after(index, failure).await;
+    staying
+}
+
+async fn retry_after(index: &Index, result: Result<(), Fault>) {
+    if let Err(Fault::Failed(problem)) = result {
+        warn!("{problem}");
+        sleep(SETTLE * 10).await;
+        index.configs().recount();
+    }
 }

@@ -8,7 +8,9 @@ use jetbridge_lifecycle::{ConfigRef, Fault, Resource};
 use jetbridge_model::Scope;
 use kube::api::{DynamicObject, Patch};
 use serde_json::json;
+use tracing::warn;
 
+use super::credentials;
 use crate::{
     catalog::{Kinds, Watched},
     index::Configs,
@@ -46,11 +48,22 @@ async fn read(kinds: &Kinds, configs: &Configs, named: &ConfigRef) -> Result<Res
     found.map(api::to_resource).ok_or_else(|| Fault::Failed(missing().into()))
 }
 
+/// Sees to it that the ProviderConfig and its Secrets outlast the resource.
 pub async fn track_usage(
     kinds: &Kinds,
     configs: &Configs,
     resource: &Resource,
 ) -> Result<(), Fault> {
+    write_usage(kinds, configs, resource).await?;
+    let config = read(kinds, configs, &resource.config_ref()).await?;
+    // A policy that keeps us from writing the Secret must not stop its resources.
+    if let Err(Fault::Failed(problem)) = credentials::hold(kinds, configs, &config).await {
+        warn!("{problem}; deleting its namespace would leave resources without credentials");
+    }
+    Ok(())
+}
+
+async fn write_usage(kinds: &Kinds, configs: &Configs, resource: &Resource) -> Result<(), Fault> {
     let named = resource.config_ref();
     // A foreground deletion waits for the usage to go, so it must not come back.
     let tracked = configs.usage_of(resource);

@@ -1,11 +1,11 @@
-//! The ProviderConfigs and their usages, as the watches have them.
+//! The ProviderConfigs, their usages and their held Secrets, as the watches have them.
 
 use std::collections::HashMap;
 
 use jetbridge_lifecycle::{ConfigRef, Resource};
-use jetbridge_model::Scope;
+use jetbridge_model::{Scope, SecretName};
 use parking_lot::Mutex;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use tokio::sync::Notify;
 
 use crate::catalog::Watched;
@@ -18,16 +18,59 @@ pub struct Configs {
     configs: Mutex<HashMap<ConfigRef, Resource>>,
     /// We may not delete usages, so those without an owner are left out.
     usages: Mutex<HashMap<(Scope, Name), ConfigRef>>,
+    held: Mutex<HashMap<SecretName, Resource>>,
     changed: Notify,
 }
 
 impl Configs {
+    /// Behind a provider's domain, this is its finalizer on a Secret.
+    pub const HOLD: &str = "/credentials-in-use";
+
     pub fn get(&self, named: &ConfigRef) -> Option<Resource> {
         self.configs.lock().get(named).cloned()
     }
 
     pub fn all(&self) -> Vec<ConfigRef> {
         self.configs.lock().keys().cloned().collect()
+    }
+
+    pub fn has_deleted(&self) -> bool {
+        self.configs.lock().values().any(Resource::is_deleted)
+    }
+
+    /// The Secrets that any provider holds.
+    pub fn held_secrets(&self) -> HashMap<SecretName, Resource> {
+        self.held.lock().clone()
+    }
+
+    pub fn held_secret(&self, name: &SecretName) -> Option<Resource> {
+        self.held.lock().get(name).cloned()
+    }
+
+    /// Takes in a Secret's metadata, or its removal. Returns whether it has gained a hold.
+    pub fn note_secret(&self, name: SecretName, secret: Option<&Resource>) -> bool {
+        let holds = |secret: &Resource| {
+            secret.finalizers().filter(|name| name.ends_with(Self::HOLD)).count()
+        };
+        let now = secret.map_or(0, holds);
+        let before = match secret.filter(|_| now > 0).map(Resource::metadata) {
+            // The rest is left out, since kubectl copies a Secret's data into an annotation.
+            Some(metadata) => {
+                let kept = ["resourceVersion", "finalizers", "deletionTimestamp"];
+                let kept = Json::from_iter(kept.map(|field| (field, metadata[field].clone())));
+                self.held.lock().insert(name, json!({"metadata": kept}).into())
+            }
+            None => self.held.lock().remove(&name),
+        };
+        let before = before.as_ref().map_or(0, holds);
+        if now + before > 0 {
+            self.recount();
+        }
+        now > before
+    }
+
+    pub fn forget_secrets(&self) {
+        self.held.lock().clear();
     }
 
     /// Every ProviderConfig, with the number of its usages.

@@ -1,4 +1,5 @@
-//! The watches on Secrets. They see only metadata, and keep no more than a version of each.
+//! The watches on Secrets. They see only metadata, and keep no more than a version of each, and
+//! the finalizers of those that are held.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -44,16 +45,26 @@ pub async fn follow_users(client: Client, index: Arc<Index>) {
     let (mut unlisted, mut has_listed) = (HashSet::new(), false);
     let handle = |event: Event<Resource>| match event {
         Event::Apply(secret) => {
-            known.extend(revision(&secret).map(|new| (new.name, new.version)));
-            changed(name(&secret), Lane::Change);
+            let was_known = revision(&secret).and_then(|new| known.insert(new.name, new.version));
+            if index.configs().note_secret(name(&secret), Some(&secret)) && was_known.is_some() {
+                // This is a provider's own write, which leaves the data as it was.
+                index.doubt(&Dependency::Secret(name(&secret)));
+            } else {
+                changed(name(&secret), Lane::Change);
+            }
         }
         Event::Delete(secret) => {
             revision(&secret).and_then(|last| known.remove(&last.name));
+            index.configs().note_secret(name(&secret), None);
             index.changed(&Dependency::Secret(name(&secret)), Lane::Change);
             index.changed(&Dependency::ConnectionSecret(name(&secret)), Lane::Change);
         }
-        Event::Init => (unlisted, listed) = (index.secrets_in_use(), HashMap::new()),
+        Event::Init => {
+            index.configs().forget_secrets();
+            (unlisted, listed) = (index.secrets_in_use(), HashMap::new());
+        }
         Event::InitApply(secret) => {
+            index.configs().note_secret(name(&secret), Some(&secret));
             let new = revision(&secret);
             listed.extend(new.map(|new| (new.name, new.version)));
             unlisted.remove(&name(&secret));

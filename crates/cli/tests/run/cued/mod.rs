@@ -4,6 +4,7 @@ mod allocation;
 mod outages;
 mod plugin_faults;
 mod scheduling;
+mod teardown;
 mod watches;
 
 use std::{path::PathBuf, sync::LazyLock};
