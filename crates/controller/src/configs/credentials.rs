@@ -16,6 +16,7 @@ use k8s_openapi::api::core::v1::Secret;
 use kube::{
     Api,
     api::{ApiResource, DynamicObject, ListParams, Patch, PostParams},
+    core::Status,
 };
 use serde_json::{Value as Json, json};
 
@@ -152,15 +153,19 @@ pub async fn release_unless_needed<'a>(
 
 /// A provider may not read Namespaces, so this asks in a dry run whether the Secret could be put back.
 async fn is_terminating(kinds: &Kinds, name: &SecretName) -> Result<bool, Fault> {
-    let namesake = DynamicObject::new(&name.name, &ApiResource::erase::<Secret>(&()));
+    // It lacks its keys, so it is turned down after the namespace's check and before any quota's.
+    let invalid = DynamicObject::new(&name.name, &ApiResource::erase::<Secret>(&()))
+        .data(json!({"type": "kubernetes.io/tls"}));
     let params = PostParams { dry_run: true, ..api::post() };
+    let is_closed = |status: &Status| {
+        let mut causes = status.details.iter().flat_map(|details| &details.causes);
+        causes.any(|cause| cause.reason == "NamespaceTerminating")
+    };
     let ask = async {
-        match secrets(kinds, name).create(&params, &namesake).await {
-            // The namespace is checked first, so a refusal by a quota or a webhook is a no.
-            Err(kube::Error::Api(status)) if [400, 403, 409, 422].contains(&status.code) => {
-                let mut causes = status.details.iter().flat_map(|details| &details.causes);
-                Ok(causes.any(|cause| cause.reason == "NamespaceTerminating"))
-            }
+        match secrets(kinds, name).create(&params, &invalid).await {
+            Err(kube::Error::Api(status)) if is_closed(&status) => Ok(true),
+            // Any other 403 is no answer: an API server that is starting gives it to everyone.
+            Err(kube::Error::Api(status)) if [400, 409, 422].contains(&status.code) => Ok(false),
             other => other.map(|_| false),
         }
     };

@@ -78,12 +78,13 @@ async fn named_in(
     let mut named = HashSet::new();
     for kind in installed(kinds, scope).await? {
         let resources = api::dynamic(&kinds.client, &kind, namespace);
+        let is_foreign = kinds.catalog.defined_by(&crd_name(&kind)).is_none();
         let mut params = ListParams::default().limit(100);
         loop {
             let list = async {
                 match optional(api::list(&resources, &params)).await {
                     // Crossplane lets a family's providers read each other's kinds, so this is not one's.
-                    Err(kube::Error::Api(status)) if status.code == 403 => Ok(None),
+                    Err(kube::Error::Api(status)) if status.code == 403 && is_foreign => Ok(None),
                     other => other,
                 }
             };
