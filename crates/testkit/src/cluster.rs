@@ -1,6 +1,10 @@
 //! Acting on a cluster as a user would.
 
-use std::{collections::HashMap, path::Path, sync::Mutex};
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -12,10 +16,11 @@ use serde_json::{Value as Json, json};
 
 use crate::eventually;
 
+#[derive(Clone)]
 pub struct Cluster {
     client: Client,
     /// By group and kind, from the CRDs that were installed.
-    plurals: Mutex<HashMap<(String, String), String>>,
+    plurals: Arc<Mutex<HashMap<(String, String), String>>>,
 }
 
 /// A handle on one object, which need not exist.
@@ -39,7 +44,7 @@ fn text(json: &Json) -> &str {
 
 impl Cluster {
     pub(crate) fn new(client: Client) -> Self {
-        Self { client, plurals: Mutex::default() }
+        Self { client, plurals: Arc::default() }
     }
 
     pub fn client(&self) -> Client {

@@ -15,7 +15,10 @@ use hyper_util::{
     client::legacy::Client,
     rt::{TokioExecutor, TokioIo},
 };
-use tokio::{net::TcpListener, sync::watch};
+use tokio::{
+    net::TcpListener,
+    sync::{mpsc, watch},
+};
 
 use crate::moto::Door;
 
@@ -47,6 +50,8 @@ struct Rule {
     access_key: String,
     /// Empty for all.
     action: String,
+    /// What the body must hold.
+    about: String,
     times: usize,
     fault: Fault,
 }
@@ -55,6 +60,8 @@ struct Rule {
 struct Shared {
     calls: Vec<Call>,
     rules: Vec<Rule>,
+    /// Each with its access key.
+    listeners: Vec<(String, mpsc::UnboundedSender<Call>)>,
 }
 
 #[derive(Clone)]
@@ -155,11 +162,31 @@ impl Proxy {
         std::mem::take(&mut self.shared().calls)
     }
 
+    /// Hands over each further call with this key as it arrives, before moto has it.
+    pub fn listen(&self, access_key: &str) -> mpsc::UnboundedReceiver<Call> {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        self.shared().listeners.push((access_key.into(), sender));
+        receiver
+    }
+
     /// Applies `fault` to the next `times` calls of `action`, or of any action if that is empty.
     pub fn inject(&self, access_key: &str, action: &str, times: usize, fault: Fault) {
+        self.inject_about(access_key, action, "", times, fault)
+    }
+
+    /// The same, for the calls whose body holds `about`, such as one object's ID.
+    pub fn inject_about(
+        &self,
+        access_key: &str,
+        action: &str,
+        about: &str,
+        times: usize,
+        fault: Fault,
+    ) {
         self.shared().rules.push(Rule {
             access_key: access_key.into(),
             action: action.into(),
+            about: about.into(),
             times,
             fault,
         });
@@ -184,6 +211,7 @@ impl Proxy {
                 rule.times > 0
                     && rule.access_key == call.access_key
                     && (rule.action.is_empty() || rule.action == call.action)
+                    && call.body.contains(&rule.about)
             };
             let fault = shared
                 .rules
@@ -191,6 +219,9 @@ impl Proxy {
                 .find(fits)
                 .map(|rule| (rule.times -= 1, rule.fault.clone()).1);
             shared.calls.push(call.clone());
+            shared.listeners.retain(|(key, listener)| {
+                *key != call.access_key || listener.send(call.clone()).is_ok()
+            });
             fault
         };
         match fault {

@@ -11,7 +11,6 @@ mod circles;
 mod demo;
 mod regenerate;
 mod soak;
-mod soak_kinds;
 
 use std::process::Command;
 
@@ -55,7 +54,7 @@ enum Task {
         #[arg(long, default_value = "1000")]
         objects: usize,
     },
-    /// Creates, changes and deletes resources through kills and outages, then counts what the cloud holds
+    /// Creates, changes and deletes resources through kills, outages and mistakes, then counts what the cloud holds
     Soak(soak::Soak),
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jetbridge_testkit::Account;
 use serde_json::{Value as Json, json};
 
@@ -89,6 +89,11 @@ pub static KINDS: [SoakKind; 8] = [
     },
 ];
 
+/// It holds the round, since a bucket's name must be free in all accounts.
+pub fn name(round: usize, number: usize) -> String {
+    format!("soak-{round:04}-{number:04}")
+}
+
 fn marker(revision: usize) -> String {
     format!("revision-{revision}.")
 }
@@ -117,36 +122,31 @@ impl SoakKind {
     }
 }
 
-/// Every object but the account's defaults, by the resource whose name it carries.
+/// Every object but the account's defaults, by the resource whose name it carries, or else by its ID.
 pub async fn inventory(cloud: &Account) -> Result<BTreeMap<String, Vec<Json>>> {
     let mut held: BTreeMap<String, Vec<Json>> = BTreeMap::new();
-    for SoakKind { listing: [service, operation, list], .. } in &KINDS {
-        let mut parameters = json!({});
-        loop {
-            let page = cloud.sdk([(*service, *operation, parameters)]).await?.swap_remove(0);
-            let is_default =
-                |object: &Json| object["IsDefault"] == true || object["GroupName"] == "default";
-            for object in page[list]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter(|object| !is_default(object) && object["State"] != "deleted")
-            {
-                let text = object.to_string();
-                let name = text.find("soak-").and_then(|at| text.get(at..at + "soak-00000".len()));
-                held.entry(
-                    name.with_context(|| format!("no resource accounts for {object}"))?.to_owned(),
-                )
-                .or_default()
-                .push(object.clone());
-            }
-            let Some(token) = ["NextToken", "nextToken", "Marker"]
-                .into_iter()
-                .find(|token| page[token].is_string())
-            else {
-                break;
+    let mut open: Vec<(&SoakKind, Json)> = KINDS.iter().map(|kind| (kind, json!({}))).collect();
+    // The SDK takes a second to start, so it is asked for a page of every kind at once.
+    while !open.is_empty() {
+        let calls =
+            open.iter().map(|(kind, from)| (kind.listing[0], kind.listing[1], from.clone()));
+        let pages = cloud.sdk(calls).await?;
+        for ((kind, _), page) in std::mem::take(&mut open).into_iter().zip(pages) {
+            let counts = |object: &&Json| {
+                object["IsDefault"] != true
+                    && object["GroupName"] != "default"
+                    && object["State"] != "deleted"
             };
-            parameters = json!({token: page[token]});
+            for object in page[kind.listing[2]].as_array().into_iter().flatten().filter(counts) {
+                let text = object.to_string();
+                let name = text.find("soak-").and_then(|at| text.get(at..at + name(0, 0).len()));
+                let name = name.or(object[kind.id].as_str()).unwrap_or(&text);
+                held.entry(name.to_owned()).or_default().push(object.clone());
+            }
+            let mut tokens = ["NextToken", "nextToken", "Marker"].into_iter();
+            if let Some(token) = tokens.find(|token| page[token].is_string()) {
+                open.push((kind, json!({token: page[token]})));
+            }
         }
     }
     Ok(held)
