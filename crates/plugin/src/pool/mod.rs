@@ -4,6 +4,7 @@
 //! beforehand which apply will be slow, so one process is kept free of them all, for reads.
 
 mod allocator;
+mod places;
 #[cfg(test)]
 mod tests;
 
@@ -16,10 +17,14 @@ use std::{
 };
 
 use futures::future::join_all;
+use parking_lot::Mutex;
 use tokio::{sync::OnceCell, time::Instant};
 
 use self::allocator::Allocator;
-pub use self::allocator::{Answer, Key as ProcessKey, Purpose, STALLED};
+pub use self::{
+    allocator::{Answer, Purpose},
+    places::{Key as ProcessKey, STALLED},
+};
 use crate::{client::Plugin, error::Error};
 
 /// How long a failed start answers for everyone with the same configuration.
@@ -37,7 +42,7 @@ pub struct PoolLimits {
 /// `T` is what the caller learned of a process when it started.
 pub struct Pool<T> {
     pub limits: PoolLimits,
-    processes: Allocator<Start<T>>,
+    allocator: Arc<Mutex<Allocator<Start<T>>>>,
     starts: AtomicU64,
 }
 
@@ -49,21 +54,18 @@ pub type Permit<T> = allocator::Permit<Start<T>>;
 impl<T> Pool<T> {
     pub fn new(limits: PoolLimits) -> Self {
         let reserve = usize::from(limits.processes >= SMALLEST_WITH_RESERVE);
-        Self {
-            limits,
-            processes: Allocator::new(limits.processes, limits.processes - reserve),
-            starts: 0.into(),
-        }
+        let allocator = Allocator::new(limits.processes, limits.processes - reserve);
+        Self { limits, allocator: Arc::new(allocator.into()), starts: 0.into() }
     }
 
     pub fn request(&self, key: ProcessKey, purpose: Purpose) -> Permit<T> {
         self.sweep();
-        self.processes.request(key, purpose)
+        Permit::request(&self.allocator, key, purpose)
     }
 
     /// Whether some requests are refused for now.
     pub fn is_stuck(&self) -> bool {
-        self.processes.is_stuck()
+        self.allocator.lock().refuses(Purpose::Apply)
     }
 
     /// The permit's process, from `start` if there is none yet.
@@ -87,12 +89,12 @@ impl<T> Pool<T> {
 
     /// Ends the process for `key`, unless someone holds it.
     pub fn retire(&self, key: ProcessKey) {
-        self.processes.close(|other, _, idle| *other == key && idle.is_some());
+        self.allocator.lock().close(|other, _, idle| *other == key && idle.is_some());
     }
 
     /// Retires what is dead, hung or long idle.
     pub fn sweep(&self) {
-        self.processes.close(|_, start, idle| match start.get() {
+        self.allocator.lock().close(|_, start, idle| match start.get() {
             Some((Err(_), failed)) => failed.elapsed() > FAILURE_MEMORY,
             Some((Ok(process), _)) if !process.0.link.is_fit() => true,
             _ => idle > Some(self.limits.idle),
@@ -101,7 +103,7 @@ impl<T> Pool<T> {
 
     pub fn process_count(&self) -> usize {
         self.sweep();
-        self.processes.values().len()
+        self.allocator.lock().processes.taken.len()
     }
 
     /// How many processes were ever started, or tried.
@@ -119,6 +121,7 @@ impl<T> Pool<T> {
     }
 
     fn all(&self) -> Vec<Running<T>> {
-        self.processes.values().iter().filter_map(|start| start.get()?.0.clone().ok()).collect()
+        let places = &self.allocator.lock().processes.taken;
+        places.iter().filter_map(|place| place.value.get()?.0.clone().ok()).collect()
     }
 }

@@ -114,9 +114,10 @@ async fn the_last_process_never_applies_while_all_others_do() {
     let last = pool.request(key('d'), Apply);
     assert_eq!(last.answer(), Waiting);
     assert_eq!(pool.request(key('e'), Poll).answer(), Granted, "the waiter holds no process");
-    assert_eq!(answer(&last).await, (Refused, TURN.as_secs()));
+    assert_eq!(answer(&last).await, (Refused, 25));
     assert_eq!(pool.request(key('a'), Apply).answer(), Granted);
     slow.pop();
+    assert_eq!(pool.request(key('d'), Apply).answer(), Refused);
     assert!(pool.is_stuck());
     slow.pop();
     assert!(!pool.is_stuck());
@@ -132,7 +133,7 @@ async fn applies_that_load_has_slowed_are_waited_for() {
         drop(third);
     };
     let waiter = pool.request(key('d'), Apply);
-    assert_eq!(tokio::join!(end, answer(&waiter)).1, (Granted, 21));
+    assert_eq!(tokio::join!(end, answer(&waiter)).1, (Granted, 20));
 }
 
 #[tokio::test(start_paused = true)]
@@ -140,7 +141,31 @@ async fn an_endless_run_of_quick_applies_does_not_keep_another_waiting() {
     let pool = pool(4);
     let _slow = ['a', 'b'].map(|name| pool.request(key(name), Apply));
     let test = async { answer(&pool.request(key('d'), Apply)).await };
-    assert_eq!(beside(keep_busy(|| pool.request(key('c'), Apply)), test).await, (Granted, 30));
+    assert_eq!(beside(keep_busy(|| pool.request(key('c'), Apply)), test).await, (Granted, 10));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_apply_that_begins_during_the_wait_of_another_counts_against_the_process_for_reads() {
+    let pool = pool(4);
+    let _slow = ['a', 'b'].map(|name| pool.request(key(name), Apply));
+    let (quick, waiter) = (pool.request(key('c'), Apply), pool.request(key('d'), Apply));
+    sleep(STALLED - PASS).await;
+    let _late = pool.request(key('c'), Apply);
+    drop(quick);
+    assert_eq!(answer(&waiter).await, (Refused, 25));
+    assert_eq!(pool.request(key('e'), Poll).answer(), Granted);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_apply_keeps_its_turn_to_apply_while_it_waits_for_a_process() {
+    let pool = pool(4);
+    let _slow = ['a', 'b'].map(|name| pool.request(key(name), Apply));
+    let busy = [('c', Apply), ('e', Change)].map(|(name, purpose)| {
+        let pool = &pool;
+        keep_busy(move || pool.request(key(name), purpose))
+    });
+    let test = async { answer(&pool.request(key('d'), Apply)).await };
+    assert_eq!(beside(join_all(busy).map(drop), test).await, (Granted, 11));
 }
 
 #[tokio::test(start_paused = true)]
@@ -185,7 +210,7 @@ async fn only_an_idle_process_is_retired() {
 async fn a_process_that_is_closed_in_an_apply_still_counts_as_applying() {
     let pool = pool(4);
     let _slow = ['a', 'b', 'c'].map(|name| pool.request(key(name), Apply));
-    pool.processes.close(|closed, _, _| *closed == key('a'));
+    pool.allocator.lock().close(|closed, _, _| *closed == key('a'));
     assert_eq!(pool.request(key('a'), Apply).answer(), Waiting);
     assert_eq!(pool.request(key('a'), Change).answer(), Granted);
 }
@@ -208,7 +233,8 @@ async fn a_change_goes_before_a_backlog_of_overdue_polls() {
 
 #[tokio::test(start_paused = true)]
 async fn a_burst_in_two_hundred_accounts_starts_few_processes_twice_and_refuses_nobody() {
-    let (allocator, starts) = (Allocator::<OnceCell<()>>::new(10, 9), Cell::new(0));
+    let (allocator, starts) = (Arc::new(Mutex::new(Allocator::new(10, 9))), Cell::new(0));
+    let request = |account, purpose| allocator::Permit::request(&allocator, [account; 32], purpose);
     let granted = async |permit: allocator::Permit<OnceCell<()>>| {
         permit.wait().await;
         assert_eq!(permit.answer(), Granted);
@@ -220,8 +246,8 @@ async fn a_burst_in_two_hundred_accounts_starts_few_processes_twice_and_refuses_
         permit
     };
     let create = async |account| {
-        let read = granted(allocator.request([account; 32], Change)).await;
-        let apply = allocator.request([account; 32], Apply);
+        let read = granted(request(account, Change)).await;
+        let apply = request(account, Apply);
         drop(read);
         let _apply = granted(apply).await;
         sleep(Duration::from_secs(1)).await;
