@@ -1,14 +1,11 @@
-//! The work of one group: what waits in each lane, and what runs.
+//! The work of one group: what waits, and what runs.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    time::Duration,
-};
+use std::collections::{BTreeMap, HashMap};
 
 use jetbridge_plugin::STALLED;
 use tokio::time::Instant;
 
-use super::pace::Throttle;
+use super::throttle::Throttle;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lane {
@@ -18,17 +15,37 @@ pub enum Lane {
     Poll,
 }
 
+/// When a key is to have its pass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Due {
+    /// When its group has room for an apply.
+    Parked,
+    Now(Lane),
+    /// The first poll after a start or a handover. It is due in one interval, and is brought
+    /// forward while nothing else is.
+    FirstLook,
+}
+
+impl Due {
+    pub fn lane(self) -> Lane {
+        match self {
+            Self::Parked => Lane::Change,
+            Self::Now(lane) => lane,
+            Self::FirstLook => Lane::Poll,
+        }
+    }
+}
+
 /// When a key falls due, and a number that keeps keys of one moment in their order.
 pub type Position = (Instant, u64);
 
 pub struct Group<K> {
-    /// By lane. The lane `None` holds the keys that wait for room to apply.
-    pub waiting: BTreeMap<Option<Lane>, BTreeMap<Position, K>>,
+    pub waiting: BTreeMap<Due, BTreeMap<Position, K>>,
     pub running: HashMap<K, Running>,
     pub throttle: Throttle,
     pub last_change_ended: Option<Instant>,
-    /// Which of the retries and the polls goes next.
-    pub in_turn: Lane,
+    /// Which of the retries and the polls went last.
+    pub went_last: Lane,
 }
 
 pub struct Running {
@@ -52,7 +69,7 @@ pub enum Phase {
 impl<K> Group<K> {
     pub fn new() -> Self {
         let (waiting, running, throttle) = Default::default();
-        Self { waiting, running, throttle, last_change_ended: None, in_turn: Lane::Retry }
+        Self { waiting, running, throttle, last_change_ended: None, went_last: Lane::Poll }
     }
 
     pub fn count(&self, counts: impl Fn(&Running) -> bool) -> usize {
@@ -67,40 +84,36 @@ impl<K> Group<K> {
         self.count(|pass| pass.phase == Phase::Reading && now < pass.began + STALLED)
     }
 
-    /// When time alone next lets a pass start: a key falls due, the throttle opens, or a read stalls.
-    pub fn next_change(&self, limit: usize, now: Instant) -> Option<Instant> {
-        let heads = [Lane::Change, Lane::Retry, Lane::Poll].map(|lane| self.head(lane, limit));
+    pub fn is_blocked(&self, lane: Lane) -> bool {
+        self.count(|pass| pass.lane == lane && pass.phase == Phase::Blocked) > 0
+    }
+
+    /// When time alone may let a pass start: a key falls due, a read stalls, or the throttle opens.
+    pub fn alarms(&self) -> impl Iterator<Item = Instant> {
+        let heads = self.waiting.values().filter_map(|keys| Some(keys.first_key_value()?.0.0));
         let stalls = self.running.values().map(|pass| pass.began + STALLED);
-        let times = heads.into_iter().flatten().map(|(due, _)| due).chain(stalls);
-        times.chain(self.throttle.closed_until(now)).filter(|time| *time > now).min()
+        heads.chain(stalls).chain(self.throttle.opens)
     }
 
-    /// The first position of a lane that has room for another pass.
-    fn head(&self, lane: Lane, limit: usize) -> Option<Position> {
-        let first = *self.waiting.get(&Some(lane))?.first_key_value()?.0;
-        let is_open = self.count(|pass| pass.lane == lane && pass.phase == Phase::Blocked) == 0
-            && self.count(|pass| pass.lane == lane && pass.phase != Phase::SlowApply) < limit;
-        is_open.then_some(first)
+    /// The first position of these keys, if their lane has room for another pass.
+    pub fn head(&self, due: Due, limit: usize) -> Option<Position> {
+        let (first, lane) = (*self.waiting.get(&due)?.first_key_value()?.0, due.lane());
+        let used = self.count(|pass| pass.lane == lane && pass.phase != Phase::SlowApply);
+        (used < limit && !self.is_blocked(lane)).then_some(first)
     }
 
-    /// The lane to serve now, and where that stands against other groups. Changes go first. Retries
+    /// What to serve now, and where that stands against other groups. Changes go first. Retries
     /// and polls take turns, at the position of whichever has waited longer.
-    pub fn next(&self, limit: usize, now: Instant) -> Option<(Lane, Position)> {
-        if self.throttle.closed_until(now).is_some() {
-            return None;
+    pub fn next(&self, limit: usize, now: Instant) -> Option<(Position, Due)> {
+        let ready = |due| Some((self.head(due, limit).filter(|(time, _)| *time <= now)?, due));
+        let poll = [Due::Now(Lane::Poll), Due::FirstLook].into_iter().filter_map(ready).min();
+        match (ready(Due::Now(Lane::Change)), ready(Due::Now(Lane::Retry)), poll) {
+            (None, Some(retry), Some(poll)) => {
+                let (_, due) = if self.went_last == Lane::Poll { retry } else { poll };
+                Some((retry.0.min(poll.0), due))
+            }
+            (change, retry, poll) => change.or(retry).or(poll),
         }
-        let due = |lane| self.head(lane, limit).filter(|(due, _)| *due <= now);
-        match (due(Lane::Change), due(Lane::Retry), due(Lane::Poll)) {
-            (Some(change), ..) => Some((Lane::Change, change)),
-            (None, Some(retry), Some(poll)) => Some((self.in_turn, retry.min(poll))),
-            (None, Some(retry), None) => Some((Lane::Retry, retry)),
-            (None, None, poll) => Some((Lane::Poll, poll?)),
-        }
-    }
-
-    /// Whether a change has ended within this time.
-    pub fn is_moving(&self, within: Duration) -> bool {
-        self.last_change_ended.is_some_and(|ended| ended.elapsed() < within)
     }
 
     pub fn is_idle(&self) -> bool {

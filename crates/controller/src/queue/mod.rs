@@ -3,11 +3,10 @@
 //! One key never has two passes at once. The queue knows nothing of plugin processes: a pass that
 //! must wait for the pool blocks its own lane, and no other.
 
-mod first_looks;
 mod group;
-mod pace;
 #[cfg(test)]
 mod tests;
+mod throttle;
 
 use std::{collections::HashMap, hash::Hash, time::Duration};
 
@@ -19,15 +18,13 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-pub use self::group::{Lane, Phase};
-use self::{
-    first_looks::FirstLooks,
-    group::{Group, Position, Running},
-    pace::Pace,
-};
+pub use self::group::{Due, Lane, Phase};
+use self::group::{Group, Position, Running};
 
 /// Passes may run this far ahead of their rate, as in Crossplane's own limiter.
 const BURST: Duration = Duration::from_secs(10);
+/// First looks come closer only where they would otherwise be late.
+const FIRST_LOOK_SPACING: Duration = Duration::from_millis(50);
 /// An apply that lasts this long gives up its place even under load.
 pub const SURELY_SLOW: Duration = Duration::from_secs(3);
 
@@ -37,14 +34,6 @@ pub struct Limits {
     pub reads: usize,
     pub passes_per_lane: usize,
     pub applies_per_group: usize,
-}
-
-/// When a key is to have its pass.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Due {
-    Now(Lane),
-    /// The first poll after a start or a handover. These are paced.
-    FirstLook,
 }
 
 /// What follows a pass.
@@ -87,31 +76,28 @@ pub struct Queue<K, G> {
 
 struct State<K, G> {
     limits: Limits,
+    poll: Duration,
     entries: HashMap<K, Entry<G>>,
     groups: HashMap<G, Group<K>>,
     enqueued: u64,
-    pace: Pace,
-    first_looks: FirstLooks<K, G>,
+    /// The passes so far have used up the rate until this time.
+    spent: Instant,
+    next_first_look: Instant,
 }
 
+/// Where a key waits, or where it waited if it runs.
 struct Entry<G> {
     group: G,
-    /// Where the key waits, unless it runs.
-    waits: Option<(Option<Lane>, Position)>,
+    due: Due,
+    position: Position,
     failures: u32,
 }
 
 impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> Queue<K, G> {
     pub fn new(limits: Limits, poll: Duration) -> Self {
-        let (entries, groups, pace) = Default::default();
-        let state = State {
-            limits,
-            entries,
-            groups,
-            enqueued: 0,
-            pace,
-            first_looks: FirstLooks::new(poll),
-        };
+        let (entries, groups, now) = (HashMap::new(), HashMap::new(), Instant::now());
+        let state =
+            State { limits, poll, entries, groups, enqueued: 0, spent: now, next_first_look: now };
         Self { state: Mutex::new(state), changed: Notify::new() }
     }
 
@@ -172,7 +158,8 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> Queue<K, G> {
     /// its group have ended meanwhile, the cause is more likely load, to which more would only add.
     pub fn note_lasting(&self, key: &K, lasted: Duration) {
         self.change(|state| {
-            if lasted >= SURELY_SLOW || !state.group_of(key)?.is_moving(lasted) {
+            let ended = state.group_of(key)?.last_change_ended;
+            if lasted >= SURELY_SLOW || ended.is_none_or(|ended| ended.elapsed() >= lasted) {
                 state.running(key)?.phase = Phase::SlowApply;
             }
             Some(())
@@ -185,21 +172,22 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> Queue<K, G> {
 
     /// Drops all of a group's keys but those that are running.
     pub fn clear(&self, name: &G) {
-        self.change(|State { entries, groups, first_looks, .. }| {
-            first_looks.keys.remove(name);
-            entries.retain(|_, entry| entry.group != *name || entry.waits.is_none());
-            groups.get_mut(name).map(|group| group.waiting.clear())
+        self.change(|State { entries, groups, .. }| {
+            let waiting = groups.get_mut(name).map(|group| std::mem::take(&mut group.waiting));
+            for key in waiting.iter().flat_map(|all| all.values()).flat_map(|keys| keys.values()) {
+                entries.remove(key);
+            }
         });
     }
 
     /// Sums over the groups that `counts` picks.
     pub fn load(&self, counts: impl Fn(&G) -> bool) -> Load {
         let (state, now, mut load) = (self.state.lock(), Instant::now(), Load::default());
-        let first_looks = state.first_looks.keys.iter().filter(|(name, _)| counts(name));
-        load.due = first_looks.map(|(_, keys)| keys.len()).sum();
         for (_, group) in state.groups.iter().filter(|(name, _)| counts(name)) {
-            let lanes = group.waiting.values();
-            load.due += lanes.map(|lane| lane.range(..=(now, u64::MAX)).count()).sum::<usize>();
+            for (due, keys) in &group.waiting {
+                let until = if *due == Due::FirstLook { now + state.poll } else { now };
+                load.due += keys.range(..=(until, u64::MAX)).count();
+            }
             let blocked = group.count(|pass| pass.phase == Phase::Blocked);
             let is_stalled =
                 |pass: &Running| pass.phase != Phase::Blocked && now - pass.began > STALLED;
@@ -224,82 +212,90 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> State<K, G> {
 
     /// A key that waits already keeps the more urgent lane and the earlier time.
     fn bring_forward(&mut self, key: &K, group: &G, due: Due) {
-        let (mut lane, mut time) = match due {
-            _ if self.running(key).is_some() => return,
-            Due::FirstLook => return self.first_looks.push(key.clone(), group.clone()),
-            Due::Now(lane) => (lane, Instant::now()),
-        };
-        if let Some((waits_in, (since, _))) = self.entries.get(key).and_then(|entry| entry.waits) {
-            lane = lane.min(waits_in.unwrap_or(Lane::Change));
-            // A poll that turns into a change joins the changes at their end.
-            time = if waits_in == Some(lane) { time.min(since) } else { time };
+        if self.running(key).is_some() {
+            return;
         }
-        self.enqueue(key, group, Some(lane), time);
+        let earlier = self.entries.get(key).map(|entry| (entry.due, entry.position.0));
+        let due = earlier.map_or(due, |(was, _)| was.min(due)).max(Due::Now(Lane::Change));
+        let time = Instant::now() + if due == Due::FirstLook { self.poll } else { Duration::ZERO };
+        // A poll that turns into a change joins the changes at their end.
+        let since = earlier.filter(|(was, _)| *was == due).map_or(time, |(_, since)| since);
+        self.enqueue(key, group, due, time.min(since));
     }
 
-    fn enqueue(&mut self, key: &K, group: &G, lane: Option<Lane>, due: Instant) {
-        let earlier = self.entries.remove(key);
-        if let Some(Entry { group, waits: Some((lane, position)), .. }) = &earlier {
-            self.groups
-                .get_mut(group)
-                .and_then(|group| group.waiting.get_mut(lane)?.remove(position));
-        }
+    fn enqueue(&mut self, key: &K, name: &G, due: Due, time: Instant) {
         self.enqueued += 1;
-        let (position, failures) =
-            ((due, self.enqueued), earlier.map_or(0, |entry| entry.failures));
-        let waiting = &mut self.groups.entry(group.clone()).or_insert_with(Group::new).waiting;
-        waiting.entry(lane).or_default().insert(position, key.clone());
-        self.entries.insert(
-            key.clone(),
-            Entry { group: group.clone(), waits: Some((lane, position)), failures },
-        );
+        let (position, mut failures) = ((time, self.enqueued), 0);
+        if let Some(earlier) = self.entries.get(key)
+            && let Some(group) = self.groups.get_mut(&earlier.group)
+        {
+            group.waiting.entry(earlier.due).or_default().remove(&earlier.position);
+            failures = earlier.failures;
+        }
+        let group = self.groups.entry(name.clone()).or_insert_with(Group::new);
+        group.waiting.entry(due).or_default().insert(position, key.clone());
+        self.entries.insert(key.clone(), Entry { group: name.clone(), due, position, failures });
     }
 
     /// `Err` says when to look again, if nothing else happens first.
     fn take(&mut self) -> Result<Taken<K, G>, Option<Instant>> {
-        while let Some((key, group)) = self.first_looks.pop_due(Instant::now()) {
-            self.bring_forward(&key, &group, Due::Now(Lane::Poll));
-        }
         let now = Instant::now();
-        if let Some(open) = self.pace.closed_until(now, BURST) {
-            return Err(Some(open));
+        if self.spent > now + BURST {
+            return Err(Some(self.spent - BURST));
         }
         self.groups.retain(|_, group| !group.is_idle());
-        let (name, lane) = self.choose(now).ok_or_else(|| {
-            let limit = self.limits.passes_per_lane;
-            let times = self.groups.values().filter_map(|group| group.next_change(limit, now));
-            times.chain(self.first_looks.next_due()).min()
-        })?;
-        self.start(name, lane).ok_or(Some(now))
+        self.choose(now).and_then(|(name, due)| self.start(name, due, now)).ok_or_else(|| {
+            let alarms = self.groups.values().flat_map(Group::alarms);
+            alarms.chain([self.next_first_look]).filter(|time| *time > now).min()
+        })
     }
 
     /// The least busy group goes first, so that a slow account slows only itself.
-    fn choose(&self, now: Instant) -> Option<(G, Lane)> {
+    fn choose(&self, now: Instant) -> Option<(G, Due)> {
+        let Limits { reads, passes_per_lane, .. } = self.limits;
         let fresh: usize = self.groups.values().map(|group| group.fresh_reads(now)).sum();
-        let ready = self.groups.iter().filter_map(|(name, group)| {
-            let (lane, position) = group.next(self.limits.passes_per_lane, now)?;
+        let mut open = self.groups.iter().filter_map(|(name, group)| {
             let own = group.count(|pass| pass.phase == Phase::Reading);
             // Another group's stalled reads cost this one no place.
-            let free = self.limits.reads.saturating_sub(own + fresh - group.fresh_reads(now));
-            (own == 0 || own < free).then_some(((lane != Lane::Change, own, position), name, lane))
+            let free = reads.saturating_sub(own + fresh - group.fresh_reads(now));
+            let may_read = (own == 0 || own < free) && group.throttle.opens <= Some(now);
+            may_read.then_some((name, group, own))
         });
-        ready.min_by_key(|(rank, ..)| *rank).map(|(_, name, lane)| (name.clone(), lane))
+        let ready = open.clone().filter_map(|(name, group, own)| {
+            let (position, due) = group.next(passes_per_lane, now)?;
+            Some(((due.lane() != Lane::Change, own, position), name, due))
+        });
+        if let Some((_, name, due)) = ready.min_by_key(|(rank, ..)| *rank) {
+            return Some((name.clone(), due));
+        }
+        // First looks go one group after another, so that a full pool starts each process once.
+        if now < self.next_first_look || self.groups.values().any(|all| all.is_blocked(Lane::Poll))
+        {
+            return None;
+        }
+        let first =
+            open.find(|(_, group, _)| group.head(Due::FirstLook, passes_per_lane).is_some());
+        first.map(|(name, ..)| (name.clone(), Due::FirstLook))
     }
 
-    fn start(&mut self, name: G, lane: Lane) -> Option<Taken<K, G>> {
-        let (group, now) = (self.groups.get_mut(&name)?, Instant::now());
-        let ((due, _), key) = group.waiting.get_mut(&Some(lane))?.pop_first()?;
-        self.entries.get_mut(&key)?.waits = None;
+    fn start(&mut self, name: G, due: Due, now: Instant) -> Option<Taken<K, G>> {
+        let (group, lane) = (self.groups.get_mut(&name)?, due.lane());
+        let ((time, _), key) = group.waiting.get_mut(&due)?.pop_first()?;
         let pass = Running { lane, phase: Phase::Reading, began: now, is_due_again: false };
         group.running.insert(key.clone(), pass);
-        match lane {
-            Lane::Change => {}
-            Lane::Retry => group.in_turn = Lane::Poll,
-            Lane::Poll => group.in_turn = Lane::Retry,
+        if lane != Lane::Change {
+            group.went_last = lane;
         }
         group.throttle.spend(now);
-        self.pace.spend(now, Duration::from_secs(1).div_f64(self.limits.reads.max(1) as f64));
-        Some(Taken { key, group: name, lane, waited: now - due })
+        let spacing = Duration::from_secs(1).div_f64(self.limits.reads.max(1) as f64);
+        self.spent = self.spent.max(now) + spacing;
+        if due == Due::FirstLook {
+            let left = self.groups.values().filter_map(|group| group.waiting.get(&due));
+            let left: usize = left.map(|keys| keys.len()).sum();
+            let spacing = FIRST_LOOK_SPACING.min((time - now) / (left as u32 + 1));
+            self.next_first_look = now.max(self.next_first_look + spacing);
+        }
+        Some(Taken { key, group: name, lane, waited: now - time })
     }
 
     fn finish(&mut self, key: &K, then: Then, pressure: Pressure) -> Option<()> {
@@ -313,20 +309,20 @@ impl<K: Clone + Eq + Hash, G: Clone + Eq + Hash> State<K, G> {
         let has_room = group.applying() < self.limits.applies_per_group;
         let failures = std::mem::take(&mut entry.failures);
         match then {
-            _ if pass.is_due_again => self.enqueue(key, &name, Some(Lane::Change), now),
-            Then::After(delay, lane) => self.enqueue(key, &name, Some(lane), now + delay),
+            _ if pass.is_due_again => self.enqueue(key, &name, Due::Now(Lane::Change), now),
+            Then::After(delay, lane) => self.enqueue(key, &name, Due::Now(lane), now + delay),
             Then::BackOff { base, max } => {
                 entry.failures = failures.saturating_add(1);
                 let delay = base.saturating_mul(1 << failures.min(20)).min(max);
-                self.enqueue(key, &name, Some(pass.lane.max(Lane::Retry)), now + delay)
+                self.enqueue(key, &name, Due::Now(pass.lane.max(Lane::Retry)), now + delay)
             }
             Then::Park => {
                 entry.failures = failures;
-                self.enqueue(key, &name, None, now)
+                self.enqueue(key, &name, Due::Parked, now)
             }
             Then::Rest => drop(self.entries.remove(key)),
         }
-        let parked = self.groups.get(&name)?.waiting.get(&None)?.first_key_value()?.1.clone();
-        has_room.then(|| self.enqueue(&parked, &name, Some(Lane::Change), now))
+        let parked = self.groups.get(&name)?.waiting.get(&Due::Parked)?.values().next()?.clone();
+        has_room.then(|| self.enqueue(&parked, &name, Due::Now(Lane::Change), now))
     }
 }

@@ -262,6 +262,19 @@ async fn first_looks_come_one_group_after_another() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn first_looks_pause_while_a_poll_waits_for_the_pool_but_not_for_a_group_that_hangs() {
+    let queue = queue(&[(1, 'a', Lane::Poll), (2, 'a', Lane::Poll)]);
+    assert_eq!(due(&queue), [1, 2]);
+    queue.enter(&1, Phase::Blocked);
+    queue.wake(&3, &'a', Due::FirstLook);
+    queue.wake(&4, &'b', Due::FirstLook);
+    assert!(due(&queue).is_empty());
+    assert_eq!(queue.load(|_| true).due, 3);
+    queue.enter(&1, Phase::Reading);
+    assert_eq!(due(&queue), [4]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_pass_that_waits_for_the_pool_holds_up_its_own_lane_only() {
     let queue = queue(&[(1, 'a', Lane::Change)]);
     assert_eq!(due(&queue), [1]);
@@ -307,9 +320,9 @@ async fn endless_polls_do_not_keep_a_first_look_waiting_for_ever() {
         if key == 3 {
             break;
         }
-        assert!(start.elapsed() < Duration::from_secs(20));
+        assert!(start.elapsed() < POLL + Duration::from_secs(20));
         tokio::time::advance(Duration::from_secs(5)).await;
         queue.finish(&key, Then::After(Duration::ZERO, Poll), Pressure::Answered);
     }
-    assert!(!start.elapsed().is_zero(), "the polls were due first");
+    assert!(start.elapsed() > POLL);
 }
