@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use tracing::info;
 
 use super::{
-    heartbeat::{Heartbeat, Role},
+    heartbeat::Heartbeat,
     leases::{Leases, holder},
     shards::{Shards, Workload},
     tenure::Tenure,
@@ -39,9 +39,9 @@ impl Membership {
         leader.metadata.name = Some(name.clone());
         let leases = Leases { api: Api::namespaced(client, namespace), leader: name };
         let blank = leases.blank(&format!("replica-{id}"));
-        let own = sharding.map(|duration| Heartbeat::new(Role::Member, blank, &identity, duration));
+        let own = sharding.map(|duration| Heartbeat::new(blank, &identity, duration));
         let identity = if own.is_some() { SHARED_IDENTITY } else { &identity };
-        let leader = Heartbeat::new(Role::Leader, leader, identity, LEADER_DURATION);
+        let leader = Heartbeat::new(leader, identity, LEADER_DURATION);
         Self { leases, leader, own }
     }
 

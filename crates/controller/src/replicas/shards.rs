@@ -17,7 +17,7 @@ use tracing::info;
 
 use super::{
     assignment::assign,
-    handover::{Action, Activity, Assignee, Handover, Holder},
+    handover::{Activity, Assignee, Handover, Holder},
     leases::{Fault, Leases, holder, set_holder, warn_once},
     silence::Silence,
     tenure::Tenure,
@@ -96,7 +96,7 @@ impl Shards {
         for (config, usage) in configs {
             let names = if usage == Usage::InUse { &mut in_use } else { &mut unused };
             names.push(self.leases.blank_for(&config).name_any());
-            handovers.entry(config).or_default();
+            handovers.entry(config).or_insert_with(|| Handover::new(self.duration));
         }
         let mut assignees = assign(&members, &in_use);
         assignees.extend(assign(&members, &unused));
@@ -104,29 +104,25 @@ impl Shards {
         for (config, mut handover) in std::mem::take(handovers) {
             let blank = self.leases.blank_for(&config);
             let lease = leases.remove(&blank.name_any()).unwrap_or(blank);
-            let member = holder(&lease).filter(|holder| members.contains(holder));
-            let assigned = assignees.get(&*lease.name_any()).copied();
-            if member == assigned {
-                handover.succeed();
-            }
-            let holder = match member {
+            let holder = match holder(&lease).filter(|holder| members.contains(holder)) {
                 None => Holder::Nobody,
                 Some(member) if member != self.identity => Holder::Other,
                 Some(_) if self.tenure.serves(&config) => Holder::Serving,
                 Some(_) => Holder::Draining,
             };
-            let assignee = match assigned {
+            let assignee = match assignees.get(&*lease.name_any()) {
                 None => Assignee::Nobody,
-                Some(member) if member != self.identity => Assignee::Other,
+                Some(member) if *member != self.identity => Assignee::Other,
                 Some(_) => Assignee::Us,
             };
-            let action = handover.decide(holder, assignee, self.work.activity(&config));
-            let done = self.carry_out(&action, &config, lease).await;
-            if action == Action::TakeBack && done.is_ok() {
-                handover.back_off(self.duration);
+            let is_held = matches!(holder, Holder::Serving | Holder::Draining);
+            match handover.is_ours(holder, assignee, self.work.activity(&config)) {
+                true if holder == Holder::Serving => {}
+                true => outcome = outcome.and(self.claim(&config, lease).await),
+                false if is_held => outcome = outcome.and(self.release(&config, &lease).await),
+                false => self.stop(&config),
             }
-            outcome = outcome.and(done);
-            if assignee != Assignee::Nobody || action == Action::Release {
+            if is_held || assignee != Assignee::Nobody {
                 handovers.insert(config, handover);
             }
         }
@@ -141,30 +137,24 @@ impl Shards {
         outcome
     }
 
-    async fn carry_out(
-        &self,
-        action: &Action,
-        config: &ConfigRef,
-        mut lease: Lease,
-    ) -> Result<(), Fault> {
-        if *action != Action::Keep {
-            self.stop(config);
-        }
-        match action {
-            // Writing even a Lease that names us fences off a release that is still on its way.
-            Action::Claim | Action::TakeBack => {
-                set_holder(&mut lease, &self.identity);
-                self.leases.write(&lease).await?;
-                self.tenure.add(config);
-                info!("took over {config}");
-                self.work.start(config);
-            }
-            // The activity is asked for again, since a pass may have begun just before the stop.
-            Action::Release if self.work.activity(config) == Activity::Idle => {
-                self.work.retire(config);
-                self.leases.delete(&lease).await?;
-            }
-            Action::Release | Action::Keep | Action::Ignore => {}
+    /// Writing even a Lease that names us fences off a release that is still on its way.
+    async fn claim(&self, config: &ConfigRef, mut lease: Lease) -> Result<(), Fault> {
+        self.stop(config);
+        set_holder(&mut lease, &self.identity);
+        self.leases.write(&lease).await?;
+        self.tenure.add(config);
+        info!("took over {config}");
+        self.work.start(config);
+        Ok(())
+    }
+
+    /// Starts no more passes, and deletes the Lease once the last has ended.
+    async fn release(&self, config: &ConfigRef, lease: &Lease) -> Result<(), Fault> {
+        self.stop(config);
+        // The activity is asked for again, since a pass may have begun just before the stop.
+        if self.work.activity(config) == Activity::Idle {
+            self.work.retire(config);
+            self.leases.delete(lease).await?;
         }
         Ok(())
     }
