@@ -11,7 +11,7 @@ use tokio::{
 
 use super::places::{Key, LINGER, Places, STALLED};
 
-/// A turn at a process, which is long because the next must be started.
+/// A turn is long because a process must be started for the next.
 const TURN: Duration = Duration::from_secs(30);
 /// On a starved machine all applies are slow, and yet they end.
 const APPLY_PATIENCE: Duration = Duration::from_secs(25);
@@ -65,7 +65,7 @@ impl<V: Default> Allocator<V> {
     pub fn new(processes: usize, appliers: usize) -> Self {
         Self {
             processes: Places::new(processes, TURN, TURN),
-            appliers: Places::new(appliers, STALLED, APPLY_PATIENCE),
+            appliers: Places::new(appliers, TURN, APPLY_PATIENCE),
             line: Vec::new(),
             requests: 0,
             favourite: None,
@@ -97,6 +97,11 @@ impl<V: Default> Allocator<V> {
             _ => request.purpose,
         };
         line.sort_by_key(|request| (Reverse(rank(request)), request.id));
+        // One key can wait to apply in the spare process, so that a short turn costs no start.
+        let applies = line.iter().filter(|request| request.purpose == Purpose::Apply);
+        let mut keys = applies.map(|request| request.key).filter(|key| !appliers.has(*key));
+        let first = keys.next();
+        appliers.turn = if keys.all(|key| Some(key) == first) { STALLED } else { TURN };
         processes.stopped.clear();
         appliers.stopped.clear();
         line.retain(|request @ &Request { id, key, purpose, .. }| {

@@ -21,7 +21,7 @@ pub type Key = [u8; 32];
 pub struct Places<V> {
     count: usize,
     /// How long a key with changes keeps a place that others wait for.
-    turn: Duration,
+    pub turn: Duration,
     /// A place with a permit this old is stuck, and is no longer asked to make way.
     patience: Duration,
     pub taken: Vec<Place<V>>,
@@ -45,9 +45,13 @@ impl<V: Default> Places<V> {
         Self { count, turn, patience, taken: Vec::new(), stopped: HashSet::new() }
     }
 
+    pub fn has(&self, key: Key) -> bool {
+        self.taken.iter().any(|place| place.key == Some(key))
+    }
+
     /// Gives the permit `id` a share in its key's place if it can, and returns what the place holds.
     pub fn admit(&mut self, id: u64, key: Key, is_change: bool) -> Option<Arc<V>> {
-        if !self.taken.iter().any(|place| place.key == Some(key)) {
+        if !self.has(key) {
             if self.stopped.contains(&key) || !self.make_room(is_change) {
                 self.stopped.insert(key);
                 return None;

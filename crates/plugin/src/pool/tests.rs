@@ -231,29 +231,55 @@ async fn a_change_goes_before_a_backlog_of_overdue_polls() {
     beside(join_all(endless).map(drop), test).await;
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_burst_in_two_hundred_accounts_starts_few_processes_twice_and_refuses_nobody() {
-    let (allocator, starts) = (Arc::new(Mutex::new(Allocator::new(10, 9))), Cell::new(0));
-    let request = |account, purpose| allocator::Permit::request(&allocator, [account; 32], purpose);
-    let granted = async |permit: allocator::Permit<OnceCell<()>>| {
-        permit.wait().await;
-        assert_eq!(permit.answer(), Granted);
-        let start = async || {
-            starts.update(|starts| starts + 1);
-            sleep(Duration::from_secs(2)).await
+/// They share ten processes that take 2 s to start.
+struct Accounts {
+    allocator: Arc<Mutex<Allocator<OnceCell<()>>>>,
+    starts: Cell<usize>,
+}
+
+impl Accounts {
+    fn new() -> Self {
+        Self { allocator: Arc::new(Allocator::new(10, 9).into()), starts: Cell::new(0) }
+    }
+
+    async fn create(&self, account: u8) {
+        let request = |purpose| allocator::Permit::request(&self.allocator, [account; 32], purpose);
+        let granted = async |permit: allocator::Permit<OnceCell<()>>| {
+            permit.wait().await;
+            assert_eq!(permit.answer(), Granted);
+            let start = async || {
+                self.starts.update(|starts| starts + 1);
+                sleep(Duration::from_secs(2)).await
+            };
+            permit.value().unwrap().get_or_init(start).await;
+            permit
         };
-        permit.value().unwrap().get_or_init(start).await;
-        permit
-    };
-    let create = async |account| {
-        let read = granted(request(account, Change)).await;
-        let apply = request(account, Apply);
+        let read = granted(request(Change)).await;
+        let apply = request(Apply);
         drop(read);
         let _apply = granted(apply).await;
         sleep(Duration::from_secs(1)).await;
-    };
-    let began = Instant::now();
-    join_all((0..200).map(create)).await;
-    assert!(starts.get() <= 230, "{}", starts.get());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_burst_in_two_hundred_accounts_starts_few_processes_twice_and_refuses_nobody() {
+    let (accounts, began) = (Accounts::new(), Instant::now());
+    join_all((0..200).map(|account| accounts.create(account))).await;
+    assert!(accounts.starts.get() <= 230, "{}", accounts.starts.get());
     assert!(began.elapsed() < Duration::from_secs(100), "{:?}", began.elapsed());
+}
+
+#[tokio::test(start_paused = true)]
+async fn more_busy_accounts_than_processes_start_each_process_at_most_twice_in_a_turn() {
+    let (accounts, began) = (Accounts::new(), Instant::now());
+    let work = async |account| {
+        for _ in 0..150 {
+            accounts.create(account).await;
+        }
+    };
+    join_all((0..20).map(work)).await;
+    let turns = began.elapsed().div_duration_f64(TURN).ceil() as usize;
+    // An account may need one start to read, and another when its turn to apply has come.
+    assert!(accounts.starts.get() <= 2 * 10 * turns, "{} in {turns} turns", accounts.starts.get());
 }
