@@ -16,10 +16,13 @@ use crate::{
 pub struct Baseline(Stored);
 
 impl Baseline {
-    /// A deposed object is still to be deleted, and a token in doubt calls for a search, so neither is rest.
+    /// A deposed object is still to be deleted, a token in doubt calls for a search, and an object on
+    /// probation is yet to turn Ready, so none of these is rest.
     pub(crate) fn of(record: &Record, resource: &Resource) -> Option<Self> {
         if record.replacement.deposed().is_some()
             || Standing::of(record, resource).token().is_some()
+            || !record.aftermath.twin_watches.is_empty()
+            || record.aftermath.probation.is_some()
         {
             return None;
         }

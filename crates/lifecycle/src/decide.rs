@@ -120,6 +120,9 @@ impl Situation<'_> {
         let waits = approval::deposed_waits(self.record);
         if let Some(held) = self.unapproved(waits, plan, Awaited::DeleteDeposed) {
             held
+        } else if self.record.aftermath.probation.is_some() {
+            // A deposed object serves until its successor is usable.
+            Decision::Keep
         } else if self.record.replacement.deposed().is_some() && self.inputs.policies.delete {
             Decision::Change(Operation::DeleteDeposed { successor: object })
         } else if !unemptied.is_empty() {

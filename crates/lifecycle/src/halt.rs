@@ -1,5 +1,7 @@
 //! Why a pass stops short.
 
+use std::time::Duration;
+
 use jetbridge_model::FieldError;
 use jetbridge_value::{Diagnostic, ValueError};
 
@@ -46,7 +48,18 @@ pub enum Problem {
     /// The cloud could not be asked for this ID.
     Lookup { id: String, cause: Box<Problem> },
     /// A create began, and neither its result nor its object can be found.
-    Unfinished { token: Option<String>, listing: Option<Box<Problem>> },
+    Unfinished {
+        token: Option<String>,
+        /// What it failed with, masked already.
+        error: Option<String>,
+        listing: Option<Box<Problem>>,
+        /// Something that bears the token, and cannot be read as an object of this kind.
+        bearer: Option<String>,
+    },
+    /// The same, but it needs no person: searches begin to count as proof of absence after `remaining`.
+    Searching { error: Option<String>, remaining: Duration },
+    /// The result of an apply cannot be stored. It may be a new object of this name, and an error.
+    Unstored { name: Option<String>, cause: Sentence, error: Option<Box<Problem>> },
     /// The object once existed, and there is neither state nor a way to find it.
     Unrecoverable { id: Option<String> },
     /// The resource no longer leads to where its object lives.
@@ -61,6 +74,8 @@ pub enum Problem {
 pub enum Lag {
     AfterCreate,
     AfterFailedCreate,
+    /// It has had its time to show the object of an unfinished create, and has not.
+    WrittenOff,
     /// Too few reads have found it absent so far.
     Unconfirmed,
 }

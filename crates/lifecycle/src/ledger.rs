@@ -9,7 +9,7 @@ use crate::{
     pass::Pass,
     record::{Provenance, Record, Rival, Stored, Verdict, settle},
     resource::annotation,
-    world::{Applier, Cluster, Fault, Store},
+    world::{Cluster, Fault, Store},
 };
 
 pub struct Ledger {
@@ -22,6 +22,12 @@ pub struct Ledger {
 struct Snapshot {
     envelope: Vec<u8>,
     record: Record,
+}
+
+/// What the tries to store one result have shown.
+#[derive(Default)]
+pub struct Insistence {
+    is_contested: bool,
 }
 
 impl Ledger {
@@ -78,37 +84,25 @@ impl Ledger {
         Ok(())
     }
 
-    /// Stores the result of an apply, and shows it on the resource. If another writer's record stands
-    /// in its place, the pass ends with a conflict, so that it writes no record again.
-    pub async fn save_result(&mut self, pass: &mut Pass<'_, impl Applier>) -> Result<(), Halt> {
-        match self.insist(pass.world).await? {
-            Verdict::Stored | Verdict::Overwrite | Verdict::Displace => self.announce(pass).await,
-            // The annotations may be the only trace of the result by now.
-            Verdict::Yield | Verdict::Discard => self.annotate(pass).await.and(Err(Halt::Conflict)),
-        }
-    }
-
-    /// The result exists nowhere else, so this never gives up, with or without the Lease.
-    async fn insist(&mut self, world: &mut impl Applier) -> Result<Verdict, Halt> {
+    /// Makes one try to store the result of an apply, which needs neither the Lease nor a fresh resource.
+    pub async fn insist(
+        &mut self,
+        store: &mut impl Store,
+        insistence: &mut Insistence,
+    ) -> Result<Result<Verdict, Fault>, Halt> {
         if self.stored() == Some(&self.record) {
-            return Ok(Verdict::Stored);
+            return Ok(Ok(Verdict::Stored));
         }
-        let (envelope, mut is_contested, mut failures) = (pack(&self.record)?, false, 0);
-        let verdict = loop {
-            let tried = match is_contested {
-                false => world.swap(&envelope).await.map(|()| Verdict::Overwrite),
-                true => self.contest(world, &envelope).await,
-            };
-            let fault = match tried {
-                Ok(verdict) => break verdict,
-                Err(fault) => fault,
-            };
-            is_contested |= matches!(fault, Fault::Conflict);
-            world.back_off(failures, &fault).await;
-            failures += 1;
+        let envelope = pack(&self.record)?;
+        let tried = match insistence.is_contested {
+            false => store.swap(&envelope).await.map(|()| Verdict::Overwrite),
+            true => self.contest(store, &envelope).await,
         };
-        self.stored = Some(Snapshot { envelope, record: self.record.clone() });
-        Ok(verdict)
+        match &tried {
+            Ok(_) => self.stored = Some(Snapshot { envelope, record: self.record.clone() }),
+            Err(fault) => insistence.is_contested |= matches!(fault, Fault::Conflict),
+        }
+        Ok(tried)
     }
 
     async fn contest(&self, store: &mut impl Store, ours: &[u8]) -> Result<Verdict, Fault> {
@@ -159,7 +153,7 @@ impl Ledger {
         if self.record.superseded_name.take().is_some() { self.save(pass).await } else { Ok(()) }
     }
 
-    async fn annotate(&self, pass: &mut Pass<'_, impl Cluster>) -> Result<(), Halt> {
+    pub async fn annotate(&self, pass: &mut Pass<'_, impl Cluster>) -> Result<(), Halt> {
         let Record { external_name, object, create, provenance, .. } = &self.record;
         // The annotation would pass for the user's naming of a stranger's object.
         let name = object

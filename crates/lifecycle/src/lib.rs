@@ -29,6 +29,7 @@ mod pass;
 mod plan;
 mod policy;
 mod preview;
+mod probation;
 mod reconcile;
 mod record;
 mod redact;

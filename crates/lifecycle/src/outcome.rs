@@ -129,6 +129,23 @@ pub(crate) struct Findings {
     pub readiness: Option<Readiness>,
     pub drift: Option<Drift>,
     pub provenance: Option<Provenance>,
+    pub setback: Setback,
+}
+
+/// What qualifies the readiness of an object whose create was interrupted or failed.
+#[derive(Default)]
+pub(crate) struct Setback {
+    /// Why it is not usable yet.
+    pub wanting: Option<Wanting>,
+    /// What the create failed with, masked already.
+    pub error: Option<String>,
+}
+
+pub(crate) enum Wanting {
+    /// This field does not meet the kind's readiness rule.
+    Field(String),
+    /// It has not matched the spec yet.
+    Update,
 }
 
 pub(crate) enum Readiness {
@@ -166,6 +183,16 @@ pub(crate) enum Notice {
         plan: String,
     },
     Created(String),
+    /// The create failed, and made this object all the same.
+    PartlyCreated(String),
+    /// Another pass's record stands in place of that of this new object.
+    Overtaken(String),
+    /// The object of an unfinished create is confirmed absent.
+    WrittenOff {
+        token: Option<String>,
+    },
+    /// The IDs of further objects that bear the token of one of the resource's creates.
+    Twins(Vec<String>),
     Updated(Vec<Path>),
     Deleted(String),
     Orphaned,

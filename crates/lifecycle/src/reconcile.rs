@@ -14,9 +14,10 @@ use crate::{
     halt::{Halt, Halting, Step},
     inputs,
     ledger::Ledger,
-    observe::{self, Observation, observe},
+    observe::{self, Observation, observe, twins},
     outcome::{Absence, Drift, End, Findings, Outcome, Readiness},
     pass::{Pass, Subject},
+    probation,
     world::{Applier, World},
 };
 
@@ -102,6 +103,7 @@ pub(crate) async fn assess(
     };
     let mut observation = observe(pass, &mut ledger, &inputs).await.during(Step::Observe)?;
     note_provenance(findings, &ledger);
+    twins::look(pass, &mut ledger, &inputs).await.during(Step::Observe)?;
     if let Observation::Absent(Absence::Vanished) = observation {
         findings.drift = Some(Drift::Absent(None));
     }
@@ -115,11 +117,13 @@ pub(crate) async fn assess(
         }
         Observation::Absent(_) => findings.readiness = Some(Readiness::Absent),
         Observation::Present(object) => {
+            findings.setback = probation::setback(pass.kind(), &ledger.record, &object.state);
             make_ready(pass, &mut ledger, &inputs, findings, object).await.during(Step::Observe)?
         }
     }
     let comparison = compare(pass, &ledger.record, &inputs, observation).await?;
     findings.drift = comparison.drift().or(findings.drift.take());
+    probation::review(pass, &mut ledger, &comparison, findings).await.during(Step::Observe)?;
     Ok(Continue(Assessment { inputs, ledger, comparison }))
 }
 

@@ -7,12 +7,12 @@
 
 use std::collections::BTreeMap;
 
-use jetbridge_model::{Facts, Names, SecretName, SecretRef, Secrets};
+use jetbridge_model::{Facts, Fate, Names, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value};
 use jiff::Timestamp;
 use serde_json::Value as Json;
 
-use crate::{redact::Sentence, resource::Resource};
+use crate::{redact::Sentence, report::Report, resource::Resource};
 
 /// All that a pass needs, short of changing the cloud.
 pub trait World: Cluster + Store + Plugin {
@@ -90,6 +90,14 @@ pub trait Plugin {
         value: &Value,
     ) -> Result<Vec<Instance>, Fault>;
 
+    /// The objects of any type that bear this tag. `None` if the definition has no tag search.
+    async fn search_tags(
+        &mut self,
+        region: Option<&str>,
+        key: &str,
+        value: &str,
+    ) -> Result<Option<Vec<Tagged>>, Fault>;
+
     async fn read(&mut self, current: &Instance) -> Result<Instance, Fault>;
 
     async fn validate(&mut self, config: &Value) -> Result<(), Fault>;
@@ -105,6 +113,15 @@ pub trait Applier: World {
 
     /// After an `Err`, nothing is known of what the cloud did.
     async fn apply(&mut self, apply: Apply<'_>) -> Result<ApplyReply, Fault>;
+
+    /// The resource as the API server itself has it now.
+    async fn fetch(&mut self) -> Result<Option<Resource>, Fault>;
+
+    /// Takes this copy as the one that further writes build on.
+    fn go_on_with(&mut self, resource: Resource);
+
+    /// Shows a report as far as it can, before the pass has ended.
+    async fn tell(&mut self, report: Report);
 
     /// Waits before the next try to store the result of an apply.
     async fn back_off(&mut self, failures: usize, fault: &Fault);
@@ -159,8 +176,8 @@ pub struct Apply<'a> {
 
 pub struct ApplyReply {
     pub applied: Applied,
-    /// An error shows that the cloud turned the request down.
-    pub is_rejected: bool,
+    /// What the errors say of a create that returned no object.
+    pub fate: Fate,
 }
 
 /// Which field manager a patch goes under.

@@ -18,6 +18,7 @@ mod phrases;
 mod provider;
 mod rules;
 mod secrets;
+mod tag_search;
 mod template;
 mod text;
 
@@ -28,12 +29,13 @@ pub use hook::{DiffHook, HookInput, Hooks};
 pub use import_rules::ImportRules;
 pub use kind::Kind;
 pub use layout::{Extra, Form, Object, Property, SecretForm, camel_case};
-pub use phrases::ErrorPhrases;
+pub use phrases::{ErrorPhrases, Fate};
 pub use provider::{ConfigFormat, ConfigRequest, Provider, Scope, Settings};
 pub use rules::{
     DiffRule, ExternalName, FieldRules, GeneratedSecret, LifecycleRules, Names, Reference, Region,
     Rules,
 };
 pub use secrets::{SecretName, SecretRef, Secrets};
+pub use tag_search::{TagSearch, Tagged};
 pub use template::{EXTERNAL_NAME, Template};
 pub use text::{NotText, decode_text};

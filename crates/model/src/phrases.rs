@@ -14,6 +14,19 @@ pub struct ErrorPhrases {
     pub rejection: Vec<String>,
     /// These show that a later step of a create failed, whatever the cloud said to that step.
     pub acceptance: Vec<String>,
+    /// These show that a request went out, and no clear answer came back.
+    pub uncertainty: Vec<String>,
+}
+
+/// What an error says of a create that returned no object. Of several errors, the greatest counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    /// No phrase fits, so there is only the plugin's word that it made nothing.
+    Failed,
+    /// The cloud turned the request down.
+    Rejected,
+    /// The cloud may well have made the object, as after a crash.
+    InDoubt,
 }
 
 impl ErrorPhrases {
@@ -31,9 +44,34 @@ impl ErrorPhrases {
 
     /// Whether the cloud turned the request down, so that it made nothing.
     pub fn is_rejection(&self, message: &str) -> bool {
-        let has_any = |phrases: &[String]| phrases.iter().any(|phrase| message.contains(phrase));
-        has_any(&self.rejection) && !has_any(&self.acceptance)
+        self.fate(message) == Fate::Rejected
     }
+
+    /// The first phrase decides. An error names the step that failed, then the cloud's status, and
+    /// last the cloud's prose, which may hold any words.
+    pub fn fate(&self, message: &str) -> Fate {
+        // Some clouds throttle with a server error.
+        let uncertain = if self.is_throttling(message) { Fate::Failed } else { Fate::InDoubt };
+        let lists = [
+            (&self.acceptance, Fate::InDoubt),
+            (&self.uncertainty, uncertain),
+            (&self.rejection, Fate::Rejected),
+        ];
+        let found = lists.into_iter().flat_map(|(phrases, fate)| {
+            phrases.iter().filter_map(move |phrase| Some((position(message, phrase)?, fate)))
+        });
+        found.min_by_key(|(at, _)| *at).map_or(Fate::Failed, |(_, fate)| fate)
+    }
+}
+
+/// A phrase that starts with `^` has to begin a clause, or follow the word "error".
+fn position(message: &str, phrase: &str) -> Option<usize> {
+    let Some(opening) = phrase.strip_prefix('^') else { return message.find(phrase) };
+    message.match_indices(opening).map(|(at, _)| at).find(|at| {
+        let before = &message[..*at];
+        before.is_empty()
+            || ["\n", ": ", "error ", "Error "].iter().any(|end| before.ends_with(end))
+    })
 }
 
 /// The words to `keep`, in lower case and one space apart.

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::{
     ErrorPhrases, FactSource, Facts, FieldError, FieldRules, ImportRules, Names, Object, Probe,
-    SecretRef, Secrets, facts::text_at,
+    SecretRef, Secrets, TagSearch, facts::text_at,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,12 +36,14 @@ pub struct Provider {
     pub config_rules: FieldRules,
     pub provider_meta: Option<Block>,
     pub capabilities: Capabilities,
-    /// Only those that supply facts.
+    /// Only those that supply facts, or serve the tag search.
     pub data_sources: BTreeMap<String, Block>,
     /// The facts that the definition declares. Its account is also under [`ACCOUNT`](crate::ACCOUNT).
     pub facts: BTreeMap<String, FactSource>,
     pub errors: ErrorPhrases,
     pub import: ImportRules,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag_search: Option<TagSearch>,
 }
 
 impl Provider {

@@ -5,9 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jetbridge_value::Value;
 use serde::{Deserialize, Serialize};
 
-use crate::{Scope, Template};
+use crate::{Scope, Template, facts::text_at};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -125,6 +126,29 @@ pub struct LifecycleRules {
     /// Fields with the text, or with `*` the prefix, by which all together mark an object as the cloud's own.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub cloud_owned: BTreeMap<String, String>,
+    /// Fields with the texts that each may hold in a usable object. `*` stands for any, and of the
+    /// fields `a|b` one is enough.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub ready_when: BTreeMap<String, Vec<String>>,
+    /// The seconds within which the tag search shows a new object. `None` if it may never.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag_search_lag: Option<u32>,
+    /// A search for the token may miss a new object for long, as one that is tagged by a second call.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub search_may_miss: bool,
+}
+
+impl LifecycleRules {
+    /// The first field by which an object is not usable yet.
+    pub fn unmet(&self, state: &Value) -> Option<&str> {
+        let is_met = |paths: &str, accepted: &[String]| {
+            paths.split('|').filter_map(|path| text_at(state, path)).any(|text| {
+                accepted.iter().any(|one| one == "*" || one.eq_ignore_ascii_case(&text))
+            })
+        };
+        let mut rules = self.ready_when.iter();
+        rules.find(|(path, accepted)| !is_met(path, accepted)).map(|(path, _)| path.as_str())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

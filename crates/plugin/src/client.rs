@@ -294,8 +294,18 @@ impl Plugin {
     }
 
     pub async fn read_data_source(&self, name: &str, block: &Block) -> Result<Value, Error> {
+        self.query_data_source(name, block, &Value::Null).await
+    }
+
+    /// `config` is an object of `block`.
+    pub async fn query_data_source(
+        &self,
+        name: &str,
+        block: &Block,
+        config: &Value,
+    ) -> Result<Value, Error> {
         let ty = block.implied_type();
-        let config = encode(&block.complete(&Value::Null), &ty)?;
+        let config = encode(&block.complete(config), &ty)?;
         let request = DataSourceRequest {
             type_name: name.into(),
             config,

@@ -2,11 +2,13 @@
 # a cloud's errors and IDs also reach plugins that are built on its SDK or that refer to its objects.
 format: 1
 
-# As the AWS SDK and the plugins word them.
+# As the clouds' SDKs and plugins word them.
 errors:
   throttling: [RequestLimitExceeded, SlowDown, "StatusCode: 429"]
   rejection: ["StatusCode: 4", already exists]
-  acceptance: [waiting for, "reading ", "updating ", "modifying ", "setting ", "tagging "]
+  acceptance:
+    [waiting for, "unexpected state '", ^polling after, ^Describe, "^reading ", "^updating ", "^modifying ", "^setting ", "^tagging "]
+  uncertainty: ["StatusCode: 5", "StatusCode: 2", StatusCode=5, unexpected status 5, "googleapi: Error 5"]
 
 lifecycle:
   "*":

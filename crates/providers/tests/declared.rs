@@ -3,7 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 use jetbridge_model::{
-    ACCOUNT, ConfigRequest, Facts, Kind, Provider, Secrets, Settings, definition::Resolved,
+    ACCOUNT, ConfigRequest, Facts, Fate, Kind, Provider, Secrets, Settings, definition::Resolved,
 };
 use jetbridge_providers::{config_format, parse_definition};
 use jetbridge_value::{Block, PluginSchema, ResourceSchema, Value};
@@ -78,6 +78,55 @@ fn the_large_clouds_are_understood_with_no_definition() {
     assert!(import.names_region(arn, "eu-west-1") && !import.names_region(arn, "eu-west"));
     assert!(["us-east-1", "us-gov-west-1", "eusc-de-east-1"].iter().all(|it| import.is_region(it)));
     assert!(!["example.org", "team-1", "us-east-1.example"].iter().any(|it| import.is_region(it)));
+}
+
+#[test]
+fn only_an_error_that_shows_a_request_without_a_clear_answer_leaves_a_create_in_doubt() {
+    let errors = resolve("").provider.errors;
+    for (fate, message) in [
+        (Fate::InDoubt, "waiting for VPC (vpc-1) create: StatusCode: 403, api error Denied"),
+        (Fate::InDoubt, "creating Thing (a): reading Thing (t-1): StatusCode: 404"),
+        (Fate::InDoubt, "Error tagging thing: StatusCode: 400, api error Throttling: slow down"),
+        (Fate::InDoubt, "creating VPC: StatusCode: 500, api error InternalError"),
+        (Fate::InDoubt, "creating Server: polling after Create: unexpected status 403"),
+        (Fate::InDoubt, "Post https://x: read tcp 10.0.0.1:1->10.0.0.2:443: connection reset"),
+        (Fate::InDoubt, r#"Post "https://x": EOF"#),
+        (Fate::InDoubt, "creating Org: operation error Mail: DescribeOrg, StatusCode: 403"),
+        (Fate::InDoubt, "502 Bad Gateway"),
+        (Fate::Rejected, "creating DB: StatusCode: 400, InvalidState: updating now, waiting for x"),
+        (Fate::Rejected, "creating Rule: StatusCode: 400, no such status: Bad Gateway"),
+        (Fate::Failed, "creating VPC: StatusCode: 503, api error RequestLimitExceeded"),
+        (Fate::Failed, "dial tcp 10.0.0.2:5432: i/o timeout"),
+        (Fate::Failed, "pq: permission denied to create role"),
+        (Fate::Failed, "the setting size must be even"),
+    ] {
+        assert_eq!(errors.fate(message), fate, "{message}");
+    }
+}
+
+#[test]
+fn a_readiness_rule_takes_any_of_its_fields_and_values() {
+    let text = "lifecycle: {x_thing: {readyWhen: {name: [up, busy], id|region: ['*']}}}";
+    let rules = resolve(text).rules.remove("x_thing").unwrap().lifecycle;
+    let unmet = |name: &str, region: &str| {
+        rules.unmet(&Value::object([("name", name.into()), ("region", region.into())]))
+    };
+    assert_eq!([unmet("UP", "a"), unmet("busy", "a")], [None, None]);
+    assert_eq!([unmet("new", "a"), unmet("up", "")], [Some("name"), Some("id|region")]);
+}
+
+#[test]
+fn a_mistake_in_a_readiness_rule_or_a_tag_search_is_named() {
+    let search = |more: &str| format!("tagSearch: {{key: id, value: team, found: id, {more}}}");
+    for (text, expected) in [
+        ("lifecycle: {x_thing: {readyWhen: {id|nmae: [up]}}}".into(), "did you mean `name`?"),
+        (search("dataSource: x_mee"), "did you mean `x_me`?"),
+        (search("dataSource: x_me, region: zone"), "x_me has no field `zone`"),
+        (search("dataSource: x_me, ids: ['.*']"), "a group around the ID"),
+    ] {
+        let resolved = parse_definition([("a.yaml", &*text)]).unwrap().resolve(&plugin());
+        assert!(resolved.mistakes[0].problem.contains(expected), "{:?}", resolved.mistakes);
+    }
 }
 
 #[test]

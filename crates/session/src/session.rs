@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jetbridge_lifecycle::{Apply, ApplyReply, Fault, Sentence};
-use jetbridge_model::{Facts, Kind, Provider};
+use jetbridge_model::{Facts, Fate, Kind, Provider, Tagged};
 use jetbridge_plugin::{Error, Permit, Plugin, ProcessKey, ResourceType, Running};
 use jetbridge_value::{Diagnostic, Instance, Path, Planned, Value};
 
@@ -110,6 +110,26 @@ impl Session {
         }
     }
 
+    /// `None` if the definition has no tag search.
+    pub async fn search_tags(
+        &self,
+        region: Option<&str>,
+        key: &str,
+        value: &str,
+    ) -> Result<Option<Vec<Tagged>>, Fault> {
+        let Some(search) = &self.provider.tag_search else { return Ok(None) };
+        let Some(block) = self.provider.data_sources.get(&search.data_source) else {
+            return Ok(None);
+        };
+        let config = search.arguments(block, region, key, value);
+        let answer = self.plugin().query_data_source(&search.data_source, block, &config).await;
+        match answer.map_err(fault)? {
+            // No answer is no proof that nothing has the tag.
+            Value::Null => Ok(None),
+            answer => Ok(Some(search.found_in(&answer))),
+        }
+    }
+
     pub async fn read(&self, kind: &Kind, current: &Instance) -> Result<Instance, Fault> {
         self.plugin().read(resource_type(kind), current).await.map_err(fault)
     }
@@ -132,8 +152,14 @@ impl Session {
         let applied =
             self.plugin().apply(resource_type(kind), apply.prior, apply.planned, apply.config);
         let (applied, phrases) = (applied.await.map_err(fault)?, &self.provider.errors);
-        let is_rejected = applied.errors.iter().any(|error| phrases.is_rejection(&error.message));
-        Ok(ApplyReply { applied, is_rejected })
+        // An error about one field is a mistake in the spec, whatever it quotes.
+        let fate_of = |error: &Diagnostic| match phrases.fate(&error.message) {
+            Fate::InDoubt if !error.path.is_empty() => Fate::Failed,
+            fate => fate,
+        };
+        // A plugin that reports success has surely done something.
+        let fate = applied.errors.iter().map(fate_of).max().unwrap_or(Fate::InDoubt);
+        Ok(ApplyReply { applied, fate })
     }
 }
 

@@ -6,7 +6,7 @@ use jetbridge_lifecycle::{
     Cluster, Connected, Details, Fault, Fence, Found, Plugin, Preview, Resource, Store, Subject,
     TargetQuery, World, Writer, locate, preview,
 };
-use jetbridge_model::{Kind, SecretName, SecretRef, Secrets};
+use jetbridge_model::{Kind, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_session::Session;
 use jetbridge_value::{Instance, Path, Planned, Value};
 use jiff::Timestamp;
@@ -196,6 +196,15 @@ impl<F> Plugin for Driver<'_, F> {
         value: &Value,
     ) -> Result<Vec<Instance>, Fault> {
         self.call(async |session, kind| session.search(kind, arguments, path, value).await).await
+    }
+
+    async fn search_tags(
+        &mut self,
+        region: Option<&str>,
+        key: &str,
+        value: &str,
+    ) -> Result<Option<Vec<Tagged>>, Fault> {
+        self.call(async |session, _| session.search_tags(region, key, value).await).await
     }
 
     async fn read(&mut self, current: &Instance) -> Result<Instance, Fault> {

@@ -1,6 +1,8 @@
 //! Kills, outages and removals at the worst moment.
 
-use jetbridge_testkit::{Fault, eventually};
+use std::sync::Arc;
+
+use jetbridge_testkit::{Fault, condition, eventually};
 use serde_json::json;
 use tokio::sync::watch;
 
@@ -176,6 +178,69 @@ fn a_shutdown_interrupts_a_stuck_create_and_stores_its_partial_state() {
 
         stack.process = stack.controller.start(&stack.plane).await?;
         is_the_only_one(&user, &vpc, "10.1.0.0/16").await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn a_database_whose_create_was_interrupted_is_not_ready_until_it_is_available() {
+    run(async {
+        let mut stack = Stack::start(&Stack::generate("aws-db", "aws_db_instance"), &[]).await?;
+        let user = stack.user().await?;
+        let show = |status: &'static str| {
+            let edit = move |reply: String| {
+                reply.replace("<DBInstanceStatus>available", &format!("<DBInstanceStatus>{status}"))
+            };
+            let (proxy, key) = (&user.cloud.proxy, &user.cloud.access_key);
+            proxy.heal(key);
+            proxy.inject(key, "DescribeDBInstances", usize::MAX, Fault::Rewrite(Arc::new(edit)));
+        };
+        show("creating");
+        let spec = json!({
+            "identifier": "db", "engine": "postgres", "instanceClass": "db.t3.micro", "allocatedStorage": 20, "username": "app",
+            "autoGeneratePassword": true, "passwordSecretRef": {"namespace": "default", "name": "db", "key": "password"},
+        });
+        let database =
+            stack.plane.apply(&user.manifest("rds/v1beta3/Instance", "db", spec)).await?;
+        database.wait("to be under way", |_| user.cloud.count("CreateDBInstance") == 1).await?;
+        database.wait("to say so", |db| condition(db, "Ready")["reason"] == "Creating").await?;
+        stack.process.terminate()?;
+        stack.process.wait().await?;
+        stack.process = stack.controller.start(&stack.plane).await?;
+
+        let creating = database.reconcile().await?;
+        assert_eq!(creating["status"]["atProvider"]["status"], "creating");
+        let ready = condition(&creating, "Ready");
+        let why = ready["message"].as_str().unwrap();
+        assert!(ready["status"] == "False" && why.contains("status is available"), "{ready}");
+        assert!(why.contains("Its create ended in an error: waiting for RDS"), "{why}");
+        for status in ["available", "modifying"] {
+            show(status);
+            let later = database.reconcile().await?;
+            assert_eq!(later["status"]["atProvider"]["status"], status);
+            assert_eq!(condition(&later, "Ready")["status"], "True", "{}", later["status"]);
+        }
+        assert_eq!(user.cloud.count("CreateDBInstance"), 1);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_lost_create_of_a_kind_that_cannot_be_listed_is_found_through_the_tagging_api() {
+    run(async {
+        let generated = Stack::generate("aws-gateway", "aws_customer_gateway");
+        let stack = Stack::start(&generated, &[]).await?;
+        let user = stack.user().await?;
+        let lie = Fault::FailAfterwards(501, "NotImplemented");
+        user.cloud.proxy.inject(&user.cloud.access_key, "CreateCustomerGateway", 1, lie);
+        let spec = json!({"region": "eu-west-1", "bgpAsn": "65000", "ipAddress": "192.0.2.1", "type": "ipsec.1"});
+        let gateway = user.manifest("ec2/v1beta1/CustomerGateway", "g", spec);
+        let gateway = stack.plane.apply(&gateway).await?;
+        gateway.event("carries the token").await?;
+        gateway.settled().await?;
+        let there = user.cloud.in_region("eu-west-1");
+        let held = there.values("ec2", "DescribeCustomerGateways", "customerGatewayId").await?;
+        assert_eq!(held, [gateway.external_name().await?]);
         Ok(())
     });
 }

@@ -5,18 +5,18 @@ use std::{pin::pin, sync::Arc, time::Duration};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use jetbridge_cluster::store::StateSecret;
 use jetbridge_lifecycle::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Resource,
-    Store, TargetQuery, World, Writer,
+    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Report,
+    Resource, Store, TargetQuery, World, Writer,
 };
-use jetbridge_model::{Kind, SecretName, SecretRef, Secrets};
+use jetbridge_model::{Kind, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_value::{Instance, Path, Planned, Value};
 use jiff::Timestamp;
 use serde_json::Value as Json;
 use tokio::time::{sleep, timeout};
-use tracing::warn;
+use tracing::{info, warn};
 
 use super::{link::Link, managed::Managed, poll::FailedRead, secrets, services::Services};
-use crate::{index::Dependency, queue::SURELY_SLOW};
+use crate::{events, index::Dependency, queue::SURELY_SLOW};
 
 /// An apply that lasts longer may make way for further passes.
 const SLOW_APPLY: Duration = Duration::from_secs(1);
@@ -161,6 +161,16 @@ impl Plugin for Driver<'_, '_> {
         self.link.call("list", session.search(&self.kind, arguments, path, value)).await
     }
 
+    async fn search_tags(
+        &mut self,
+        region: Option<&str>,
+        key: &str,
+        value: &str,
+    ) -> Result<Option<Vec<Tagged>>, Fault> {
+        let session = self.link.session()?;
+        self.link.call("list", session.search_tags(region, key, value)).await
+    }
+
     async fn read(&mut self, current: &Instance) -> Result<Instance, Fault> {
         let session = self.link.session()?;
         match self.failed_read.take() {
@@ -207,8 +217,32 @@ impl Applier for Driver<'_, '_> {
             tokio::join!(call, self.managed.write_status(&apply.progress)).0
         };
         let reply = reply.await?;
+        // This comes before any write that could fail or hang.
+        if apply.prior.is_null()
+            && let Some(Connected { facts, .. }) = &self.connected
+            && let Some(name) = self.kind.external_name_of(&reply.applied.instance.state, facts)
+        {
+            info!("the cloud has made {name}");
+        }
         self.link.note_answer(&reply.applied.errors);
         Ok(reply)
+    }
+
+    async fn fetch(&mut self) -> Result<Option<Resource>, Fault> {
+        self.managed.fetch().await
+    }
+
+    fn go_on_with(&mut self, resource: Resource) {
+        self.managed.resource = resource;
+    }
+
+    async fn tell(&mut self, report: Report) {
+        for event in &report.events {
+            events::record(&self.services.kinds.client, &self.managed.resource, event).await;
+        }
+        if let Some(status) = &report.status {
+            self.managed.write_status(status).await.ok();
+        }
     }
 
     async fn back_off(&mut self, failures: usize, fault: &Fault) {

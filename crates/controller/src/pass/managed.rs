@@ -46,10 +46,14 @@ impl<'a> Managed<'a> {
             .map_err(|flaw| Fault::Failed(format!("{flaw}, or delete the resource").into()))
     }
 
+    pub async fn fetch(&self) -> Result<Option<Resource>, Fault> {
+        let live = request("read the resource", optional(self.api.get(&self.key.name))).await?;
+        Ok(live.map(api::to_resource))
+    }
+
     /// After a conflict, the next pass starts from the copy that this has read.
     pub async fn confirm(&self) -> Result<(), Fault> {
-        let live = request("read the resource", optional(self.api.get(&self.key.name))).await?;
-        match live.map(api::to_resource) {
+        match self.fetch().await? {
             Some(live) if live.version() == self.resource.version() => return Ok(()),
             Some(live) => self.index.saw(self.key, &live, Source::ReadInsteadOf(&self.resource)),
             None => self.index.lost(self.key, Some(&self.resource)),

@@ -8,23 +8,32 @@
 //! 3. The result goes into the record, then the outcome and the external name onto the resource.
 //!
 //! A crash before the end of 1 or between the writes of 3 mends itself. After a crash in between,
-//! the object is found by its name or its token, or else the resource stops.
+//! or an error that leaves the same doubt, the object is found by its name or its token. Or its
+//! absence is confirmed, or else the resource stops.
 
+use jetbridge_model::Fate;
 use jetbridge_value::Value;
 use jiff::{SignedDuration, Timestamp};
 
 use super::apply::{Execution, succeeded};
 use crate::{
     compare::Creation,
-    halt::{Halt, Halting, fail},
+    halt::{Halt, Halting, Problem, Step},
+    ledger::Ledger,
     naming,
-    observe::Finder,
-    outcome::Notice,
+    observe::{Finder, parents, twins},
+    outcome::{Notice, Readiness},
+    pass::Pass,
+    probation,
     record::{Completion, Create, Doubt, Object, Provenance, Record, Standing},
+    report::Wording,
     resource::{Resource, annotation},
-    status::whole_seconds,
+    status::{shortened, whole_seconds},
     world::{Applier, ApplyReply},
 };
+
+/// The error shares a condition's message with the way out.
+const MAX_ERROR: usize = 2000;
 
 /// The caller has had the change admitted.
 pub async fn create(
@@ -40,6 +49,8 @@ pub async fn create(
     let earlier_doubt = earlier_doubt
         .filter(|doubt| doubt.token.is_some() || finder.may_have_made_it(kind, &resource));
     ledger.record.attempted = finder.destination(kind, &resource);
+    ledger.record.aftermath.parents = parents(kind, &inputs.desired.initial);
+    (ledger.record.aftermath.error, ledger.record.aftermath.silence) = (None, None);
     ledger.record.create = Create::intended(started, creation.token.clone(), earlier_doubt.clone());
     ledger.record.location =
         naming::location(kind, &resource, &inputs.facts, &inputs.desired.initial);
@@ -57,38 +68,65 @@ pub async fn create(
 
     let sent = execution.send(&Value::Null, &creation.planned, &creation.config).await?;
     let ended = whole_seconds(execution.pass.world.now()).max(started);
-    let Some(ApplyReply { applied, is_rejected }) = sent else {
+    let Some(ApplyReply { applied, fate }) = sent else {
         // Our successor would otherwise wait for a person to look in the cloud.
         note_failure(&mut execution.ledger.record, started, ended, earlier_doubt);
-        execution.ledger.save_result(execution.pass).await?;
+        execution.save_result(Step::Create, None).await?;
         return Err(Halt::Deferred);
     };
-    let made = &applied.instance;
+    let (made, error) = (&applied.instance, succeeded(&applied).err());
     if !made.exists() {
-        // That this try was rejected says nothing of an earlier one.
-        let doubt = (!is_rejected).then(|| Doubt { token: creation.token.clone() });
-        note_failure(&mut execution.ledger.record, started, ended, doubt.or(earlier_doubt));
-        execution.ledger.save_result(execution.pass).await?;
-        succeeded(&applied)?;
-        return fail("the plugin reported success but returned no object");
+        let nothing =
+            || Problem::Stated("the plugin reported success but returned no object".into());
+        let error = error.unwrap_or_else(nothing);
+        let (Execution { pass, ledger, .. }, token) = (&mut *execution, creation.token.clone());
+        ledger.record.aftermath.error = (fate != Fate::Rejected).then(|| words(pass, &error));
+        match fate {
+            // That this try was rejected says nothing of an earlier one.
+            Fate::Rejected => note_failure(&mut ledger.record, started, ended, earlier_doubt),
+            Fate::Failed => note_failure(&mut ledger.record, started, ended, Some(Doubt { token })),
+            // The create stays unfinished, as after a crash, so the record only gains the error.
+            Fate::InDoubt => {
+                ledger.save(pass).await.ok();
+                return Err(error.into());
+            }
+        }
+        return execution.save_result(Step::Create, Some(error)).await;
     }
 
     // Partial state is kept too: the next pass finishes the object in place.
-    let completion =
-        if applied.errors.is_empty() { Completion::Whole } else { Completion::Partial };
     let (stored, name) = (execution.ledger.take_in(kind, made)?, execution.name_of(made));
-    let record = &mut execution.ledger.record;
+    let Execution { pass, ledger: Ledger { record, .. }, findings, .. } = execution;
     record.object = Object::Managed(stored);
     record.provenance = Provenance::Created;
     record.denials = None;
-    record.name_successor(name.clone(), execution.pass.resource().external_name());
-    record.complete_create(started, ended, completion);
+    record.name_successor(name.clone(), pass.resource().external_name());
+    if let Some(error) = &error {
+        record.complete_create(started, ended, Completion::Partial);
+        record.aftermath.error = Some(words(pass, error));
+        probation::begin(record);
+        pass.notices.push(Notice::PartlyCreated(name));
+        findings.readiness = Some(Readiness::Available);
+    } else {
+        record.complete_create(started, ended, Completion::Whole);
+        record.aftermath.probation = None;
+        pass.notices.push(Notice::Created(name));
+    }
+    if let Some(token) = earlier_doubt.and_then(|doubt| doubt.token) {
+        twins::watch(kind, record, &token, made, ended);
+    }
+    findings.state = Some(made.state.clone());
+    findings.provenance = Some(Provenance::Created);
+    findings.setback = probation::setback(kind, record, &made.state);
     execution.note_applied(&creation.config);
-    execution.findings.state = Some(made.state.clone());
-    execution.ledger.save_result(execution.pass).await?;
-    succeeded(&applied)?;
-    execution.pass.notices.push(Notice::Created(name));
+    execution.save_result(Step::Create, error).await?;
     execution.publish(made).await
+}
+
+/// A later pass may not know the secrets that the error quotes, so they are masked now.
+fn words(pass: &Pass<'_, impl Applier>, error: &Problem) -> String {
+    let wording = Wording { kind: pass.kind(), resource: pass.resource(), mask: &pass.mask };
+    shortened(&wording.problem(error), MAX_ERROR)
 }
 
 /// The annotations hold whole seconds, and a create counts as pending only if it is the latest.

@@ -5,6 +5,7 @@ mod create;
 mod delete;
 mod remember;
 mod replace;
+mod result;
 mod update;
 
 pub use self::{apply::Execution, remember::remember};

@@ -6,7 +6,7 @@ use jetbridge_value::{Change, Instance, Value};
 use super::apply::{Execution, succeeded};
 use crate::{
     compare::Difference,
-    halt::{Halt, fail},
+    halt::{Halt, Step, fail},
     immaterial::field_at,
     outcome::Notice,
     pass::Pass,
@@ -38,6 +38,10 @@ pub async fn update(
         execution.note_applied(&execution.inputs.desired.enforced);
         execution.ledger.record.repeat = Some(repeat);
         execution.ledger.record.plans_applied += 1;
+        if execution.findings.setback.wanting.is_none() {
+            execution.ledger.record.aftermath.error = None;
+            execution.findings.setback.error = None;
+        }
     } else {
         distrust(kind, &mut updated.state, &object.state, &difference.changes);
     }
@@ -46,9 +50,9 @@ pub async fn update(
     if name != execution.name_of(object) {
         execution.ledger.record.rename(name, execution.pass.resource().external_name());
     }
-    execution.ledger.save_result(execution.pass).await?;
-    succeeded(&applied)?;
-    execution.pass.notices.push(Notice::Updated(decided.paths()));
+    let error = succeeded(&applied).err();
+    execution.pass.notices.extend(error.is_none().then(|| Notice::Updated(decided.paths())));
+    execution.save_result(Step::Update, error).await?;
     execution.publish(&updated).await
 }
 

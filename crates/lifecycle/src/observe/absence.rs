@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 
-use super::recover::unfinished;
 use crate::{
     halt::{Halt, Lag, Problem},
     ledger::Ledger,
@@ -20,9 +19,6 @@ pub fn rule_out_others(
     standing: &Standing,
     here: Location,
 ) -> Result<(), Halt> {
-    if standing.is_unfinished() {
-        return Err(unfinished(standing, None));
-    }
     let there = &record.location;
     let is_same_account = match &there.account {
         Some(_) => there.account == here.account,

@@ -6,6 +6,9 @@ mod fill;
 mod lookup;
 mod provenance;
 mod recover;
+mod search;
+pub mod twins;
+mod unfinished;
 
 use jetbridge_value::Instance;
 
@@ -13,6 +16,7 @@ use self::{absence::moved, adopt::Adoption, recover::Recovered};
 pub use self::{
     fill::{complete, defaults},
     lookup::Finder,
+    search::parents,
 };
 use crate::{
     desired::Inputs,
@@ -21,9 +25,10 @@ use crate::{
     naming,
     outcome::{Absence, Notice},
     pass::Pass,
+    probation,
     record::{Completion, Location, Object, Provenance, Standing},
     resource::annotation,
-    status::whole_seconds,
+    status::{condition, whole_seconds},
     world::World,
 };
 
@@ -52,12 +57,12 @@ pub async fn observe(
         Some(stored) => {
             let current = pass.restore(stored).await?;
             let read = pass.read(&current).await?;
-            match recover::lost_object(pass, record, inputs, &standing, read.is_some()).await? {
+            match recover::lost_object(pass, ledger, inputs, &standing, read.is_some()).await? {
                 Some(recovered) => Sighting::Recovered(recovered, read),
                 None => match read {
                     Some(read) => Sighting::Stored(read),
                     None => {
-                        absence::rule_out_others(pass.began, record, &standing, here)?;
+                        absence::rule_out_others(pass.began, &ledger.record, &standing, here)?;
                         absence::confirm(pass, ledger).await?;
                         return Ok(Observation::Absent(Absence::Vanished));
                     }
@@ -68,13 +73,10 @@ pub async fn observe(
             Adoption::Found(object) => Sighting::Adopted(object),
             Adoption::Missing(absence) => return Ok(Observation::Absent(absence)),
             Adoption::Nothing => {
-                match recover::lost_object(pass, record, inputs, &standing, false).await? {
+                match recover::lost_object(pass, ledger, inputs, &standing, false).await? {
                     Some(recovered) => Sighting::Recovered(recovered, None),
-                    None if standing.is_unfinished() => {
-                        return Err(recover::unfinished(&standing, None));
-                    }
                     // Only a deleted resource comes this far without the object that it once had.
-                    None if naming::once_existed(kind, &resource, record)
+                    None if naming::once_existed(kind, &resource, &ledger.record)
                         && resource.is_deleted() =>
                     {
                         absence::confirm(pass, ledger).await?;
@@ -119,7 +121,8 @@ fn take_up(
 ) -> Result<Instance, Halt> {
     let (kind, resource) = (pass.kind(), pass.resource().clone());
     let name_of = |object: &Instance| naming::name_of(kind, &resource, &inputs.facts, object);
-    let ends_create = standing.is_unfinished() || matches!(found, Sighting::Recovered(..));
+    let is_adopted = matches!(found, Sighting::Adopted(_));
+    let mut ends_create = standing.is_unfinished() || matches!(found, Sighting::Recovered(..));
     let object = match found {
         Sighting::Stored(object) => {
             let stored = ledger.take_in(kind, &object)?;
@@ -132,6 +135,7 @@ fn take_up(
             let finder = Finder { record: &ledger.record, inputs };
             let provenance = provenance::judge(pass.subject, &resource, &finder, &object);
             pass.notices.push(Notice::Adopted(name.clone(), provenance));
+            ends_create |= provenance == Provenance::Created && standing.may_have_made_object();
             ledger.record.provenance = provenance;
             ledger.record.external_name = Some(name);
             ledger.record.object = Object::Adopted(ledger.take_in(kind, &object)?);
@@ -153,9 +157,19 @@ fn take_up(
     ledger.record.denials = None;
     if ends_create && ledger.record.provenance != Provenance::Stranger {
         let started = resource.time(annotation::CREATE_PENDING).unwrap_or(pass.began);
-        let completion =
-            if standing.is_unfinished() { Completion::Whole } else { Completion::Partial };
+        let has_failed = !standing.is_unfinished() || ledger.record.aftermath.error.is_some();
+        let completion = if has_failed { Completion::Partial } else { Completion::Whole };
         ledger.record.complete_create(started, whole_seconds(pass.began), completion);
+        probation::begin(&mut ledger.record);
+    } else if is_adopted
+        && ledger.record.provenance.may_delete()
+        && condition(resource.status(), "Ready")["reason"] == "Creating"
+    {
+        // The status outlives a lost record, and says that the object was never usable.
+        probation::begin(&mut ledger.record);
+    }
+    if let Some(token) = standing.token().filter(|_| ends_create || is_adopted) {
+        twins::watch(kind, &mut ledger.record, token, &object, pass.began);
     }
     Ok(object)
 }

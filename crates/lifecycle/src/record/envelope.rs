@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value as Json;
 
 use super::{
+    aftermath::Aftermath,
     denials::Denials,
     provenance::Provenance,
     states::{
@@ -42,6 +43,8 @@ struct Fields {
     create: Option<CreateFields>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     attempted: Option<String>,
+    #[serde(default, skip_serializing_if = "Aftermath::is_empty")]
+    aftermath: Aftermath,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     deposed: Option<Stored>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -145,6 +148,7 @@ impl From<Fields> for Record {
                 None => approval.map_or(Replacement::None, Replacement::DeleteFirst),
             },
             attempted: fields.attempted,
+            aftermath: fields.aftermath,
             provenance: fields.provenance,
             denials: fields.denials,
             plans_applied: fields.plans_applied,
@@ -174,6 +178,7 @@ impl From<Record> for Fields {
             approved_generation: approval.and_then(|approval| approval.generation),
             replaced_names: record.replaced_names,
             attempted: record.attempted,
+            aftermath: record.aftermath,
             provenance: record.provenance,
             denials: record.denials,
             deposed_denials: match record.replacement {

@@ -1,5 +1,6 @@
 //! What is stored for one resource. docs/state.md describes the format.
 
+mod aftermath;
 mod contest;
 mod denials;
 mod envelope;
@@ -9,6 +10,7 @@ mod states;
 mod stored;
 
 pub use self::{
+    aftermath::{Probation, Silence, TwinWatch},
     contest::{Rival, Verdict, settle},
     denials::{DENIAL_SPACING, Denials},
     provenance::{Provenance, Trial},

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{denials::Denials, provenance::Provenance, stored::Stored};
+use super::{aftermath::Aftermath, denials::Denials, provenance::Provenance, stored::Stored};
 
 const MAX_REPLACED_NAMES: usize = 10;
 
@@ -26,6 +26,7 @@ pub struct Record {
     pub(crate) create: Create,
     /// Where the latest create was to put its object, if the spec says so.
     pub(crate) attempted: Option<String>,
+    pub(crate) aftermath: Aftermath,
     pub(crate) replacement: Replacement,
     /// It goes into plan IDs, so that no approval counts twice.
     pub(crate) plans_applied: u64,
@@ -181,6 +182,10 @@ impl Create {
         matches!(self, Self::Open { attempt: Attempt::Intended { .. }, .. })
     }
 
+    pub fn is_made(&self) -> bool {
+        matches!(self, Self::Made { .. })
+    }
+
     pub fn has_succeeded(&self) -> bool {
         matches!(self, Self::Made { completion: Completion::Whole, .. })
     }
@@ -287,6 +292,7 @@ impl Record {
     ) {
         self.create = Create::Made { started, ended: ended.max(started), completion };
         self.attempted = None;
+        (self.aftermath.parents, self.aftermath.silence) = (None, None);
         self.replacement.spend_approval();
         self.plans_applied += 1;
     }

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::wording::{ABSENT, DEPOSED_WAITS, Wording};
 use crate::{
     naming::shows_stranger,
-    outcome::{Drift, Findings, Readiness},
+    outcome::{Drift, Findings, Readiness, Setback},
     status::{OWNED, listed, set_condition},
 };
 
@@ -37,7 +37,7 @@ impl<'a> Draft<'a> {
             draft.status["atProvider"] = shown_state(wording.kind, state);
         }
         if let Some(readiness) = &findings.readiness {
-            draft.show_readiness(readiness);
+            draft.show_readiness(readiness, &findings.setback);
         }
         if let Some(drift) = &findings.drift {
             draft.show_drift(drift);
@@ -56,9 +56,11 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn show_readiness(&mut self, readiness: &Readiness) {
+    fn show_readiness(&mut self, readiness: &Readiness, setback: &Setback) {
+        let caveat = self.wording.setback(setback);
         let (status, reason, message) = match readiness {
-            Readiness::Available => ("True", "Available", ""),
+            Readiness::Available if setback.wanting.is_some() => ("False", "Creating", &*caveat),
+            Readiness::Available => ("True", "Available", &*caveat),
             Readiness::Absent => ("False", "Unavailable", ABSENT),
             Readiness::Creating => ("False", "Creating", ""),
             Readiness::Replacing => ("False", "Creating", "The object is being replaced"),

@@ -47,7 +47,8 @@ impl Measures {
             measures.first_reconcile = since("creationTimestamp", outcome.began);
         }
         let is_new = !before.shows_object() && was("Ready")["status"] != "True";
-        if is_new && matches!(findings.readiness, Some(Readiness::Available)) {
+        let is_usable = findings.setback.wanting.is_none();
+        if is_new && is_usable && matches!(findings.readiness, Some(Readiness::Available)) {
             measures.first_readiness = since("creationTimestamp", now);
         }
         measures.has_drifted = was("UpToDate")["status"] == "True"

@@ -20,14 +20,18 @@ use crate::{
     halt::{Failure, Halt, Lag, Problem, Step},
     naming::shows_stranger,
     outcome::{Absence, Awaited, End, Findings, Hold, Notice, Outcome},
+    pass::Pass,
     record::{DENIAL_SPACING, Provenance},
     redact::Mask,
     resource::{Resource, annotation},
     status::{condition, shortened},
+    world::World,
 };
 
 const HANDLED: &str = "lastHandledReconcileAt";
 const MAX_EVENT: usize = 1000;
+/// The longest wait for a slow cloud to show a new object, or to make it usable.
+const SLOW_CLOUD: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Report {
@@ -75,6 +79,10 @@ pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report 
             // Every pass finds a stranger's object anew.
             Notice::Adopted(_, Provenance::Stranger) if shows_stranger(&outcome.before) => continue,
             Notice::Adopted(_, provenance) => *provenance == Provenance::Stranger,
+            Notice::PartlyCreated(_)
+            | Notice::Overtaken(_)
+            | Notice::WrittenOff { .. }
+            | Notice::Twins(_) => true,
             other => {
                 matches!(other, Notice::OutdatedName(_) | Notice::Vanished(_) | Notice::LetGo(_))
             }
@@ -82,7 +90,12 @@ pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report 
         let (reason, message) = wording.notice(notice);
         reporter.events.push(Event { warning, reason, message });
     }
-    let next = reporter.end(&outcome.end);
+    let next = match reporter.end(&outcome.end) {
+        Next::Poll if outcome.findings.setback.wanting.is_some() => {
+            Next::After(resource.poll_interval().map_or(SLOW_CLOUD, |own| own.min(SLOW_CLOUD)))
+        }
+        next => next,
+    };
     let Reporter { draft: Draft { mut status, .. }, events } = reporter;
     status["observedGeneration"] = resource.generation().into();
     let status = outcome.end.has_status().then_some(status);
@@ -98,6 +111,21 @@ pub(crate) fn progress(
     now: Timestamp,
 ) -> Json {
     Draft::new(&Wording { kind, resource, mask }, findings, now).status
+}
+
+/// The report of a pass that is held up by a problem, and goes on.
+pub(crate) fn interim(
+    pass: &Pass<'_, impl World>,
+    findings: &Findings,
+    step: Step,
+    problem: Problem,
+) -> Report {
+    let wording = Wording { kind: pass.kind(), resource: pass.resource(), mask: &pass.mask };
+    let draft = Draft::new(&wording, findings, pass.world.now());
+    let mut reporter = Reporter { draft, events: Vec::new() };
+    let next = reporter.failure(&Failure { step: Some(step), problem });
+    let Reporter { draft, events } = reporter;
+    Report { status: Some(draft.status), events, measures: Measures::default(), next }
 }
 
 struct Reporter<'a> {
@@ -143,18 +171,28 @@ impl Reporter<'_> {
     fn failure(&mut self, Failure { step, problem }: &Failure) -> Next {
         let message = self.draft.wording.problem(problem);
         match problem {
-            Problem::Unfinished { .. } => self.draft.condition("Ready", "False", "Creating", ""),
+            // Its notice says all, and the next pass has the status.
+            Problem::Lagging(Lag::WrittenOff) => return Next::After(Duration::ZERO),
+            Problem::Unfinished { .. } | Problem::Searching { .. } => {
+                self.draft.condition("Ready", "False", "Creating", "")
+            }
             Problem::Unrecoverable { .. } => {
                 self.draft.show_unavailable("The object cannot be found")
             }
             Problem::Lagging(_) => self.event("PendingExternalResource", &message),
             _ => {}
         }
-        self.not_synced(step.unwrap_or(Step::Observe), &message);
+        match problem {
+            Problem::Unstored { .. } => self.warn(("CannotStoreState", ""), &message),
+            _ => self.not_synced(step.unwrap_or(Step::Observe), &message),
+        }
         match (step, problem) {
             // Only a change to the spec can mend its policies.
             (Some(Step::Policy), _) => Next::Never,
             (_, Problem::Lagging(Lag::Unconfirmed)) => Next::After(DENIAL_SPACING),
+            (_, Problem::Searching { remaining, .. }) => {
+                Next::After((*remaining / 2).clamp(DENIAL_SPACING, SLOW_CLOUD))
+            }
             _ => Next::Retry,
         }
     }
@@ -192,7 +230,10 @@ impl Reporter<'_> {
     }
 
     fn not_synced(&mut self, step: Step, message: &str) {
-        let (reason, prefix) = failure_words(step);
+        self.warn(failure_words(step), message);
+    }
+
+    fn warn(&mut self, (reason, prefix): (&'static str, &str), message: &str) {
         let message = format!("{prefix}{message}");
         self.draft.condition("Synced", "False", "ReconcileError", &message);
         self.events.push(Event { warning: true, reason, message: shortened(&message, MAX_EVENT) });

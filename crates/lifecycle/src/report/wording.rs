@@ -6,7 +6,7 @@ use jetbridge_value::{Diagnostic, Path};
 use crate::{
     decide::LOOP_INTERVAL,
     halt::{Halt, Lag, Problem, Step},
-    outcome::{Absence, Awaited, Hold, Notice, Obstacle, Proof},
+    outcome::{Absence, Awaited, Hold, Notice, Obstacle, Proof, Setback, Wanting},
     plan::Action,
     record::{Location, Provenance},
     redact::{Mask, redact},
@@ -60,18 +60,35 @@ impl Wording<'_> {
             Problem::Lookup { id, cause } => {
                 format!("cannot look up the ID {id:?}: {}", self.problem(cause))
             }
-            Problem::Unfinished { token, listing } => {
+            Problem::Searching { error, .. } => format!(
+                "the create that began at {}{} has shown no object so far; waiting for the cloud to catch up, and then \
+                 going on without it",
+                self.resource.annotation(CREATE_PENDING).unwrap_or_default(),
+                ending(error.as_deref()),
+            ),
+            Problem::Unstored { name, cause, error } => format!(
+                "{}the result{} cannot be stored, and is held in memory until it can: {}",
+                name.as_ref().map(|name| format!("created {name}, but ")).unwrap_or_default(),
+                ending(error.as_ref().map(|error| self.problem(error)).as_deref()),
+                cause.masked(self.mask.iter()),
+            ),
+            Problem::Unfinished { token, error, listing, bearer } => {
                 let listing = listing
                     .as_ref()
                     .map(|cause| format!(", and listing failed ({})", self.problem(cause)));
-                let tagged = token
-                    .as_ref()
-                    .map(|token| format!(" for an object with the tag {TOKEN}={token}"));
+                let bearer = bearer.as_ref().map(|name| format!(", which {name} has"));
+                let tagged = token.as_ref().map(|token| {
+                    format!(
+                        " for an object with the tag {TOKEN}={token}{}",
+                        bearer.unwrap_or_default()
+                    )
+                });
                 format!(
-                    "cannot determine the result of the create that began at {}{}, so it is not repeated. Look in the cloud{}: \
+                    "cannot determine the result of the create that began at {}{}{}, so it is not repeated. Look in the cloud{}: \
                      if the object is there, set the annotation {EXTERNAL_NAME} to its ID; if it is not, remove the annotation \
                      {CREATE_PENDING}",
                     self.resource.annotation(CREATE_PENDING).unwrap_or_default(),
+                    ending(error.as_deref()),
                     listing.unwrap_or_default(),
                     tagged.unwrap_or_default(),
                 )
@@ -99,6 +116,7 @@ impl Wording<'_> {
                     Lag::Unconfirmed => {
                         "the object reads as absent, which is believed only after further reads"
                     }
+                    Lag::WrittenOff => return "an earlier create made no object; try again".into(),
                     Lag::AfterCreate => "the object was just created but reads as absent",
                     Lag::AfterFailedCreate => {
                         "a create that just failed may have made an object all the same"
@@ -185,6 +203,25 @@ impl Wording<'_> {
         }
     }
 
+    /// There is nothing to say of a create that went well.
+    pub(crate) fn setback(&self, Setback { wanting, error }: &Setback) -> String {
+        let wanting = wanting.as_ref().map(|wanting| match wanting {
+            Wanting::Update => "The object is not finished until it has matched the spec".into(),
+            Wanting::Field(field) => {
+                let accepted = self.kind.rules.lifecycle.ready_when.get(field);
+                let accepted = accepted.map(|texts| texts.join(" or ").replace('*', "set"));
+                let spell = |path| self.kind.layout.spell("status.atProvider", &Path::parse(path));
+                let field = field.split('|').map(spell).collect::<Vec<_>>().join(" or ");
+                format!(
+                    "The object is not usable until {field} is {}",
+                    accepted.unwrap_or_default()
+                )
+            }
+        });
+        let error = error.as_ref().map(|error| format!("Its create ended in an error: {error}"));
+        wanting.into_iter().chain(error).collect::<Vec<String>>().join(". ")
+    }
+
     /// There is nothing to say of an object that is ours.
     pub fn provenance(&self, provenance: Provenance) -> String {
         match provenance {
@@ -252,6 +289,35 @@ impl Wording<'_> {
                 ("ReplacingExternalResource", format!("Replacing the object under plan {plan}"))
             }
             Notice::Created(name) => ("CreatedExternalResource", format!("Created {name}")),
+            Notice::PartlyCreated(name) => (
+                "PartlyCreatedExternalResource",
+                format!("The create failed, but made {name}, which is kept and finished in place"),
+            ),
+            Notice::Overtaken(name) => (
+                "CreateOvertaken",
+                format!(
+                    "Another replica went on while this one created {name}, whose state is set aside. Unless that is \
+                     the resource's external name, delete the object in the cloud"
+                ),
+            ),
+            Notice::WrittenOff { token } => (
+                "CreateLeftNoObject",
+                format!(
+                    "Searches confirm that a create whose result was lost made no object{}",
+                    token
+                        .as_ref()
+                        .map(|token| format!(" with the tag {TOKEN}={token}"))
+                        .unwrap_or_default()
+                ),
+            ),
+            Notice::Twins(ids) => (
+                "DuplicateExternalResource",
+                format!(
+                    "An earlier try to create the object also made {}, which nothing manages. Delete that in the cloud, \
+                     or remove its tag {TOKEN} to keep it",
+                    ids.join(", ")
+                ),
+            ),
             Notice::Updated(paths) => {
                 ("UpdatedExternalResource", format!("Updated {}", field_list(self.kind, paths)))
             }
@@ -263,6 +329,10 @@ impl Wording<'_> {
             ),
         }
     }
+}
+
+fn ending(error: Option<&str>) -> String {
+    error.map(|error| format!(" (it ended in an error: {error})")).unwrap_or_default()
 }
 
 fn place(location: &Location) -> String {

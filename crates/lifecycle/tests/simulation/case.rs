@@ -1,6 +1,6 @@
 //! The whole life of one resource, and what must hold throughout.
 
-use jetbridge_lifecycle::{Awaited, End, Failure, Halt, Hold, Problem, annotation};
+use jetbridge_lifecycle::{Awaited, End, Failure, Halt, Hold, Problem, annotation, condition};
 use jetbridge_value::Value;
 use serde_json::{Value as Json, json};
 
@@ -10,8 +10,15 @@ use crate::{
     world::{Sabotage, World, password_ref, secret},
 };
 
-const MISHAPS: [Mishap; 5] =
-    [Mishap::Crash, Mishap::Error, Mishap::LostAnswer, Mishap::Partial, Mishap::Denied];
+const MISHAPS: [Mishap; 7] = [
+    Mishap::Crash,
+    Mishap::Error,
+    Mishap::LostAnswer,
+    Mishap::Partial,
+    Mishap::TimedOut,
+    Mishap::Dropped,
+    Mishap::Denied,
+];
 const POLICIES: [&str; 15] = [
     "*", "", "O", "OD", "OU", "OL", "OUL", "OC", "OCD", "OCL", "OCDL", "OCU", "OCUD", "OCUL",
     "OCUDL",
@@ -123,6 +130,11 @@ impl Case {
                 check_rich(&world, stage)?;
             }
             let resource = world.resource();
+            let is_waiting =
+                self.replacement == "OnApproval" || !self.allows('D') || !self.allows('C');
+            if condition(resource.status(), "Ready")["status"] != "True" && !is_waiting {
+                return Err(format!("it is not Ready: {}", resource.json()));
+            }
             let held: Vec<&str> = world.cloud.keys().map(String::as_str).collect();
             if !self.policies.is_empty() && held != [resource.external_name().unwrap_or_default()] {
                 return Err(format!("the cloud holds {held:?} for {}", resource.json()));
@@ -165,7 +177,7 @@ impl Case {
     ) -> Result<(), String> {
         let before: Vec<String> = world.cloud.keys().cloned().collect();
         trouble(world);
-        for _ in 0..16 {
+        for _ in 0..32 {
             let earlier = (world.versions.len(), world.applies);
             world.pass(0, &mut |_| None);
             let at_most =
@@ -181,15 +193,16 @@ impl Case {
                     problem: Problem::Unfinished { .. },
                     ..
                 }))) => match world.cloud.keys().find(|id| !before.contains(id)).cloned() {
-                    Some(id) if self.trace != Trace::Nothing => {
-                        return Err(format!("{id} waits for a person"));
+                    made if self.trace != Trace::Nothing => {
+                        return Err(format!("a create that made {made:?} waits for a person"));
                     }
                     Some(id) => world.annotate(annotation::EXTERNAL_NAME, id),
                     None => world.annotate(annotation::CREATE_PENDING, Json::Null),
                 },
                 // Only the wait for a slow cloud ends by itself.
                 Some(End::Halted(Halt::Failed(Failure {
-                    problem: Problem::Lagging(_), ..
+                    problem: Problem::Lagging(_) | Problem::Searching { .. },
+                    ..
                 }))) => {}
                 _ if earlier == (world.versions.len(), world.applies) => break,
                 _ => {}

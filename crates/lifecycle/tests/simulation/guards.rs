@@ -109,13 +109,13 @@ fn a_delete_waits_for_other_finalizers() {
 
 #[test]
 fn a_listing_that_is_denied_stops_an_unfinished_create_but_not_the_retry_of_a_failed_one() {
-    for mishap in [Mishap::Crash, Mishap::Error] {
+    for mishap in [Mishap::Crash, Mishap::TimedOut, Mishap::Error] {
         let mut world = World::new(tagged_kind(), &json!({}));
         world.pass(0, &mut |effect| effect.is_apply().then_some(mishap));
         world.pass(0, &mut |effect| (effect == Effect::Search).then_some(Mishap::Rejected));
         let is_stopped =
             matches!(world.problem(), Some(Problem::Unfinished { listing: Some(_), .. }));
-        assert_eq!((is_stopped, world.applies), (mishap == Mishap::Crash, 1));
+        assert_eq!((is_stopped, world.applies), (mishap != Mishap::Error, 1));
     }
 }
 

@@ -60,11 +60,7 @@ fn a_generated_password_is_the_clouds_through_a_crash_at_any_point_and_the_loss_
         let (mut world, mut effects) =
             (World::new(generating.clone(), &json!({"spec": {"forProvider": spec}})), 0);
         world.pass(0, &mut |_| (effects += 1, (effects == at + 1).then_some(Mishap::Crash)).1);
-        world.clean_passes(1);
-        if world.cloud.is_empty() {
-            world.annotate(jetbridge_lifecycle::annotation::CREATE_PENDING, None::<&str>);
-        }
-        world.clean_passes(2);
+        world.clean_passes(11);
         world.secrets.0.clear();
         world.clean_passes(2);
         let held = world.cloud["thing"].get("password").to_text().unwrap();

@@ -5,6 +5,7 @@ mod absence;
 mod baseline;
 mod case;
 mod cost;
+mod creates;
 mod envelope;
 mod guards;
 mod inputs;

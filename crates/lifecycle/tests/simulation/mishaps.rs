@@ -145,6 +145,8 @@ fn the_search_for_a_successor_that_is_no_longer_wanted_comes_to_an_end() {
     world.patch(&json!({"spec": {"forProvider": {"zone": "a"}}}));
     assert!(crashed && searches(&mut world, None));
     world.clean_passes(10);
+    world.now += jiff::SignedDuration::from_hours(1);
+    world.clean_passes(1);
     assert!(!searches(&mut world, None));
     assert_eq!(Vec::from_iter(world.cloud.keys()), ["id-1"]);
 }
@@ -254,4 +256,5 @@ fn an_object_that_a_person_named_is_not_displaced_by_that_of_a_denied_create() {
     world.patch(&json!({"metadata": {"annotations": {annotation::EXTERNAL_NAME: "theirs"}}}));
     world.clean_passes(3);
     assert_eq!((world.resource().external_name(), world.applies), (Some("theirs"), 1));
+    assert!(world.events.iter().any(|event| event.warning && event.message.contains("made id-1")));
 }

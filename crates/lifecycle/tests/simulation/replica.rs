@@ -7,10 +7,10 @@ use std::{
 };
 
 use jetbridge_lifecycle::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Resource,
-    Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile, report,
+    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Report,
+    Resource, Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile, report,
 };
-use jetbridge_model::{ACCOUNT, SecretName, SecretRef, Secrets};
+use jetbridge_model::{ACCOUNT, Fate, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value, json, proposed_state};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
@@ -49,6 +49,10 @@ pub enum Mishap {
     Partial,
     /// A create makes the object, and reports only an error.
     Denied,
+    /// A create makes the object, and reports only an error that leaves this open.
+    TimedOut,
+    /// An apply has no effect, and reports the same error.
+    Dropped,
     /// The cloud turns an apply or a listing down.
     Rejected,
 }
@@ -84,18 +88,23 @@ impl Replica<'_, '_> {
             check(&mut self, &subject, &mut outcome).await;
         }
         let report = report(&outcome, &self.seen, self.world.borrow().now);
+        if self.show(report).await.is_ok() {
+            self.world.borrow_mut().finished = Some(outcome);
+        }
+    }
+
+    async fn show(&mut self, report: Report) -> Result<(), Fault> {
         self.world.borrow_mut().events.extend(report.events);
         let written = self.perform(Effect::Other, |world, seen| {
             if let Some(status) = report.status.filter(|status| status != seen.status()) {
                 is_current(world, seen)?;
                 world.patch(&json!({"status": null}));
                 world.versions.last_mut().unwrap()["status"] = status;
+                *seen = world.resource();
             }
             Ok(())
         });
-        if written.await.is_ok() {
-            self.world.borrow_mut().finished = Some(outcome);
-        }
+        written.await
     }
 
     async fn perform<T>(
@@ -153,6 +162,10 @@ fn is_current(world: &World, seen: &Resource) -> Result<(), Fault> {
 
 fn id(state: &Value) -> String {
     state.get("id").to_text().unwrap_or_default()
+}
+
+fn listed(world: &World) -> impl Iterator<Item = &Value> {
+    world.cloud.values().filter(|object| !world.unlisted.contains(&id(object)))
 }
 
 impl jetbridge_lifecycle::World for Replica<'_, '_> {
@@ -285,8 +298,29 @@ impl Plugin for Replica<'_, '_> {
         value: &Value,
     ) -> Result<Vec<Instance>, Fault> {
         self.perform(Effect::Search, |world, _| {
-            let found = world.cloud.values().filter(|object| object.at(path) == value);
+            let found = listed(world).filter(|object| object.at(path) == value);
             Ok(found.map(|object| Value::object([("id", id(object).into())]).into()).collect())
+        })
+        .await
+    }
+
+    async fn search_tags(
+        &mut self,
+        _: Option<&str>,
+        key: &str,
+        value: &str,
+    ) -> Result<Option<Vec<Tagged>>, Fault> {
+        if !self.world.borrow().has_tag_search {
+            return Ok(None);
+        }
+        self.perform(Effect::Search, |world, _| {
+            let found =
+                listed(world).filter(|one| one.get("tags").get(key).as_str() == Some(value));
+            let tagged = |object| {
+                let name = format!("urn:{}", id(object));
+                Tagged { ids: vec![name.clone(), id(object)], name }
+            };
+            Ok(Some(found.map(tagged).collect()))
         })
         .await
     }
@@ -345,8 +379,8 @@ impl Applier for Replica<'_, '_> {
         pause().await;
         let carry_out = || carry_out(&mut self.world.borrow_mut(), prior, planned.clone());
         let (state, has_failed) = match (mishap, effect) {
-            (Some(Mishap::Error | Mishap::Rejected), _) => (prior.clone(), true),
-            (Some(Mishap::Denied), Effect::Create) => {
+            (Some(Mishap::Error | Mishap::Rejected | Mishap::Dropped), _) => (prior.clone(), true),
+            (Some(Mishap::Denied | Mishap::TimedOut), Effect::Create) => {
                 carry_out();
                 (Value::Null, true)
             }
@@ -357,8 +391,24 @@ impl Applier for Replica<'_, '_> {
         let error = Diagnostic::new(format!("refused{}", password.unwrap_or_default()));
         let applied =
             Applied { instance: state.into(), errors: Vec::from_iter(has_failed.then_some(error)) };
-        let is_rejected = mishap == Some(Mishap::Rejected);
-        self.deliver(mishap, Ok(ApplyReply { applied, is_rejected })).await
+        let fate = match mishap {
+            Some(Mishap::Rejected) => Fate::Rejected,
+            Some(Mishap::TimedOut | Mishap::Dropped) => Fate::InDoubt,
+            _ => Fate::Failed,
+        };
+        self.deliver(mishap, Ok(ApplyReply { applied, fate })).await
+    }
+
+    async fn fetch(&mut self) -> Result<Option<Resource>, Fault> {
+        self.ask(|world| Some(world.resource()).filter(|live| !live.json().is_null())).await
+    }
+
+    fn go_on_with(&mut self, resource: Resource) {
+        self.seen = resource;
+    }
+
+    async fn tell(&mut self, report: Report) {
+        self.show(report).await.ok();
     }
 
     async fn back_off(&mut self, _: usize, _: &Fault) {

@@ -34,6 +34,10 @@ pub struct World {
     pub sent: Vec<Value>,
     /// The cloud denies so many of the next reads of objects that it holds.
     pub lies: usize,
+    /// No search shows the objects with these IDs.
+    pub unlisted: Vec<String>,
+    /// Whether the definition has a tag search.
+    pub has_tag_search: bool,
     pub applies: usize,
     pub upgrades: usize,
     /// What the Leases allow each replica.
@@ -90,6 +94,8 @@ impl World {
                 absence_reads: Options::ABSENCE_READS,
             },
             lies: 0,
+            unlisted: Vec::new(),
+            has_tag_search: false,
             hooks: Vec::new(),
             versions: vec![first],
             events: Vec::new(),

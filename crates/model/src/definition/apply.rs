@@ -178,6 +178,20 @@ fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, checker: &mut C
             .cloud_owned
             .extend(checker.one(field, Need::Field).map(|path| (path, pattern.value.clone())));
     }
+    for (field, texts) in &entry.ready_when.0 {
+        let choices = field.value.split('|').map(|path| {
+            Some(checker.select_at(field, path.trim(), Need::Scalar).first()?.path.as_str())
+        });
+        let Some(choices) = choices.collect::<Option<Vec<_>>>() else { continue };
+        let path = choices.join("|");
+        if texts.is_empty() {
+            rules.ready_when.remove(&path);
+        } else {
+            rules.ready_when.insert(path, texts.iter().map(|text| text.value.clone()).collect());
+        }
+    }
+    rules.tag_search_lag = entry.tag_search_lag.unwrap_or(rules.tag_search_lag);
+    rules.search_may_miss = entry.search_may_miss.unwrap_or(rules.search_may_miss);
     rules.deletion_arguments.extend(checker.paths(&entry.deletion_arguments, Need::TopArgument));
 }
 

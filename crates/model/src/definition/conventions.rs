@@ -18,6 +18,7 @@ pub fn errors(files: &[File], findings: &mut Findings) -> ErrorPhrases {
         throttling: lists.gather(|file| &file.errors.throttling, |_| Ok(())),
         rejection: lists.gather(|file| &file.errors.rejection, |_| Ok(())),
         acceptance: lists.gather(|file| &file.errors.acceptance, |_| Ok(())),
+        uncertainty: lists.gather(|file| &file.errors.uncertainty, |_| Ok(())),
     }
 }
 
@@ -74,7 +75,7 @@ impl Lists<'_> {
                 let checked = if file.is_defaults {
                     // The defaults serve every plugin, so they name fields that this one lacks.
                     Ok(())
-                } else if item.value.trim().is_empty() {
+                } else if item.value.trim_start_matches('^').trim().is_empty() {
                     Err("an empty item would match anything; remove it".to_owned())
                 } else {
                     check(&item.value)

@@ -19,6 +19,7 @@ mod mistake;
 mod naming;
 mod references;
 mod syntax;
+mod tag_search;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -174,12 +175,17 @@ impl Definition {
             apply::field_rules(&section.config, &mut config_rules, &mut checker);
         }
         let facts = facts::resolve(&self.files, schema, &config_rules, findings);
-        let data_sources = facts.values().filter_map(|source| match source {
-            FactSource::DataSource { name, .. } => {
-                Some((name.clone(), schema.data_sources.get(name)?.clone()))
-            }
+        let tag_search = tag_search::resolve(&self.files, schema).unwrap_or_else(|mistake| {
+            findings.add(mistake);
+            None
+        });
+        let of_facts = facts.values().filter_map(|source| match source {
+            FactSource::DataSource { name, .. } => Some(name),
             FactSource::Argument(_) => None,
         });
+        let data_sources = of_facts
+            .chain(tag_search.iter().map(|search| &search.data_source))
+            .filter_map(|name| Some((name.clone(), schema.data_sources.get(name)?.clone())));
         let top_fields =
             schema.resources.values().flat_map(|resource| resource.block.fields.keys());
         Provider {
@@ -194,6 +200,7 @@ impl Definition {
             capabilities: schema.capabilities,
             data_sources: data_sources.collect(),
             facts,
+            tag_search,
             errors: conventions::errors(&self.files, findings),
             import: conventions::import(
                 &self.files,

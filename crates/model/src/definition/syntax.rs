@@ -34,6 +34,7 @@ pub struct File {
     pub errors: ErrorsSection,
     #[serde(deserialize_with = "or_empty")]
     pub import: ImportSection,
+    pub tag_search: Option<TagSearchSection>,
     pub group: Option<Text>,
     pub kinds: Table<Text>,
     pub plurals: Table<Text>,
@@ -82,6 +83,19 @@ pub struct ErrorsSection {
     pub throttling: Vec<Text>,
     pub rejection: Vec<Text>,
     pub acceptance: Vec<Text>,
+    pub uncertainty: Vec<Text>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct TagSearchSection {
+    pub data_source: Text,
+    pub key: Text,
+    pub value: Text,
+    pub region: Option<Text>,
+    pub found: Text,
+    #[serde(default)]
+    pub ids: Vec<Text>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -166,6 +180,10 @@ pub struct LifecycleEntry {
     pub fact_fields: Table<Option<Text>>,
     pub deletion_arguments: Vec<Text>,
     pub cloud_owned: Option<Table<Text>>,
+    pub ready_when: Table<Vec<Text>>,
+    #[serde(deserialize_with = "present")]
+    pub tag_search_lag: Option<Option<u32>>,
+    pub search_may_miss: Option<bool>,
 }
 
 #[derive(Debug, Deserialize)]

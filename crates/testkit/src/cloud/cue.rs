@@ -9,6 +9,9 @@ use tempfile::TempPath;
 use super::{Folder, Op, Visit};
 use crate::eventually;
 
+/// The extension of the file beside a gate that holds the error with which its calls end.
+pub const DENIAL: &str = "denial";
+
 /// By default it is for one call, about any object, and strikes before the call has its effect.
 #[must_use = "a cue is given by `deny`, `fail`, `hold`, `panic` or `freeze`"]
 pub struct Cue<'a> {
@@ -47,6 +50,12 @@ impl Hold {
             Ok(())
         })
         .await
+    }
+
+    /// Releases the calls with this error. One that was held before its effect has none.
+    pub fn deny(self, message: &str) -> Result<()> {
+        std::fs::write(self.0.with_extension(DENIAL), message)?;
+        self.release()
     }
 
     pub fn release(self) -> Result<()> {

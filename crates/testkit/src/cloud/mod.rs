@@ -4,8 +4,8 @@ mod cue;
 mod folder;
 
 use anyhow::{Result, ensure};
-pub(crate) use cue::Trouble;
 pub use cue::{Cue, Hold};
+pub(crate) use cue::{DENIAL, Trouble};
 pub(crate) use folder::Folder;
 pub use folder::{Op, Visit};
 use serde_json::Value as Json;

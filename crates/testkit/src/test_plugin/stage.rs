@@ -8,7 +8,7 @@ use rustix::process::{Signal, getpid, kill_process};
 use tokio::sync::watch;
 
 use super::wire::tfplugin::{Diagnostic, diagnostic::Severity};
-use crate::cloud::{Folder, Op, Trouble, Visit};
+use crate::cloud::{DENIAL, Folder, Op, Trouble, Visit};
 
 const GATE_POLL: Duration = Duration::from_millis(20);
 
@@ -59,7 +59,7 @@ impl Stage {
             Trouble::Hold(gate) => {
                 let mut interrupted = self.interrupted.subscribe();
                 tokio::select! {
-                    () = opened(&gate) => Ok(None),
+                    () = opened(&gate) => Ok(std::fs::read_to_string(gate.with_extension(DENIAL)).ok()),
                     _ = interrupted.wait_for(|flag| *flag) => Ok(Some("interrupted".into())),
                 }
             }

@@ -1,6 +1,7 @@
 //! Rules that have nothing to do with any cloud, tested with the plugin that misbehaves on cue.
 
 mod allocation;
+mod creates;
 mod outages;
 mod plugin_faults;
 mod scheduling;
