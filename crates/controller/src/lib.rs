@@ -17,6 +17,7 @@ mod processes;
 mod queue;
 mod replicas;
 mod run;
+mod suspects;
 mod tasks;
 mod telemetry;
 mod watch;

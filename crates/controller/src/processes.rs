@@ -1,4 +1,4 @@
-//! Which plugin processes each ProviderConfig has used, and which resources the pool has turned away.
+//! Which plugin processes each ProviderConfig has used, and which resources have been turned away.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -10,10 +10,11 @@ use jetbridge_plugin::ProcessKey;
 use jetbridge_session::Connector;
 use parking_lot::Mutex;
 
-use crate::catalog::Key;
+use crate::{catalog::Key, suspects::Suspects};
 
 pub struct Processes {
     pub connector: Arc<Connector>,
+    pub suspects: Suspects,
     /// The latest process of each ProviderConfig, by region.
     used: Mutex<HashMap<ConfigRef, HashMap<Option<String>, ProcessKey>>>,
     refused: Mutex<HashSet<Key>>,
@@ -21,7 +22,8 @@ pub struct Processes {
 
 impl Processes {
     pub fn new(connector: Arc<Connector>) -> Self {
-        Self { connector, used: Mutex::default(), refused: Mutex::default() }
+        let suspects = Suspects::new(connector.pool.limits.processes);
+        Self { connector, suspects, used: Mutex::default(), refused: Mutex::default() }
     }
 
     pub fn note_use(&self, config: ConfigRef, region: Option<String>, process: ProcessKey) {
@@ -36,7 +38,9 @@ impl Processes {
     pub fn take_refused_if_room(&self) -> HashSet<Key> {
         let mut refused = self.refused.lock();
         let has_room = !refused.is_empty() && !self.connector.pool.is_stuck();
-        if has_room { std::mem::take(&mut refused) } else { HashSet::new() }
+        let mut due = if has_room { std::mem::take(&mut *refused) } else { HashSet::new() };
+        due.extend(self.suspects.next_in_line());
+        due
     }
 
     /// Ends the idle processes of a ProviderConfig that is no longer served here.

@@ -15,6 +15,11 @@ pub enum Error {
     /// As [`Self::Lost`], with the text of a gRPC status from a process that lives on.
     #[error("the plugin failed a call ({0}); a new process takes its place")]
     Broken(String),
+    /// The call may have had its effect. The process is none the worse for it.
+    #[error(
+        "the call is larger than the plugin accepts, or its answer larger than {0} MiB; make the object smaller, or split it"
+    )]
+    TooLarge(usize),
     #[error("the plugin gave no answer within {0:?}; check that the cloud can be reached")]
     TimedOut(std::time::Duration),
     #[error(
@@ -47,6 +52,7 @@ impl Error {
                 quotes.map(|(first, last)| &cause[first..=last]).unwrap_or_default().to_owned()
             }
             Self::Lost(_)
+            | Self::TooLarge(_)
             | Self::TimedOut(_)
             | Self::PoolFull(_)
             | Self::NoRoomToApply(_)

@@ -25,6 +25,13 @@ pub use pool::{Answer, Permit, Pool, PoolLimits, ProcessKey, Purpose, Running, S
 pub use process::Launch;
 pub use spawn::spawn;
 
+impl Plugin {
+    /// How the process has died, hung or broken during a call, if it has.
+    pub fn crash(&self) -> Option<Error> {
+        self.link.crash()
+    }
+}
+
 /// Asks a process of its own for the schema, which doubles a plugin's memory for good.
 pub async fn fetch_schema(path: &Path) -> Result<PluginSchema, Error> {
     let plugin =

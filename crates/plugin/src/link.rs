@@ -7,6 +7,7 @@ use std::{
 
 use http::uri::PathAndQuery;
 use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
 use prost::Message;
 use tokio::{
     net::UnixStream,
@@ -28,6 +29,8 @@ use crate::{
 
 /// Schemas far exceed gRPC's default of 4 MiB.
 const MAX_MESSAGE: usize = 256 << 20;
+/// Any other answer is about one object. No record could hold more, and all share the controller's memory.
+const MAX_ANSWER: usize = 64 << 20;
 /// For every call but Apply, which has the plugin's own timeouts and must never be dropped.
 const CALL_TIMEOUT: Duration = Duration::from_secs(180);
 /// One slow object says nothing about the process. This many timeouts with no answer between them do.
@@ -48,6 +51,7 @@ pub struct Link {
     unfit: AtomicBool,
     interrupted: AtomicBool,
     timeouts: AtomicU32,
+    crash: Mutex<Option<Error>>,
 }
 
 impl Link {
@@ -64,7 +68,7 @@ impl Link {
             cause: format!("its socket: {error}"),
         })?;
         let grpc = Grpc::new(channel)
-            .max_decoding_message_size(MAX_MESSAGE)
+            .max_decoding_message_size(MAX_ANSWER)
             .max_encoding_message_size(MAX_MESSAGE);
         tokio::spawn(discard_output(grpc.clone()));
         Ok(Self {
@@ -73,6 +77,7 @@ impl Link {
             unfit: false.into(),
             interrupted: false.into(),
             timeouts: 0.into(),
+            crash: None.into(),
         })
     }
 
@@ -106,6 +111,19 @@ impl Link {
     /// False once it has died, hung or been interrupted.
     pub fn is_fit(&self) -> bool {
         self.process.is_running() && !self.unfit.load(Ordering::Relaxed)
+    }
+
+    pub fn crash(&self) -> Option<Error> {
+        self.crash.lock().clone()
+    }
+
+    /// The first account of a loss stands, since it is the one that knows of a hang.
+    fn note_crash(&self, error: Error) -> Error {
+        let mut crash = self.crash.lock();
+        if !matches!(*crash, Some(Error::Lost(_))) {
+            *crash = Some(error.clone());
+        }
+        error
     }
 
     pub async fn call<Q: Message + 'static, R: Message + Default + 'static>(
@@ -167,18 +185,24 @@ impl Link {
             () = self.hung() => {
                 // Left alive, it might wake up and carry out an apply that we have given up on.
                 self.unfit.store(true, Ordering::Relaxed);
+                let hang = self.note_crash(Error::Lost("hung, and was killed".into()));
                 self.process.kill();
-                return Err(Error::Lost("hung, and was killed".into()));
+                return Err(hang);
             }
         };
         self.timeouts.store(0, Ordering::Relaxed);
         match answer {
             Ok(reply) => Ok(reply),
             Err(status) if status.code() == Code::Unimplemented => Err(Error::Unimplemented(path)),
+            // tonic and Go's gRPC each have their own code for a message over their limit.
+            Err(status) if matches!(status.code(), Code::OutOfRange | Code::ResourceExhausted) => {
+                Err(Error::TooLarge(answer_limit(path) >> 20))
+            }
             Err(status) => {
                 self.unfit.store(true, Ordering::Relaxed);
                 let end = self.process.end_within(Duration::from_secs(2)).await;
-                Err(end.map_or_else(|| Error::Broken(status.message().to_owned()), Error::Lost))
+                let broken = || Error::Broken(status.message().to_owned());
+                Err(self.note_crash(end.map_or_else(broken, Error::Lost)))
             }
         }
     }
@@ -202,11 +226,15 @@ impl Link {
         path: &'static str,
         request: Q,
     ) -> Result<R, Status> {
-        let mut grpc = self.grpc.clone();
+        let mut grpc = self.grpc.clone().max_decoding_message_size(answer_limit(path));
         grpc.ready().await.map_err(|error| Status::unavailable(error.to_string()))?;
         let path = PathAndQuery::from_static(path);
         Ok(grpc.unary(Request::new(request), path, ProstCodec::default()).await?.into_inner())
     }
+}
+
+fn answer_limit(path: &str) -> usize {
+    if [v5::GET_SCHEMA, v6::GET_PROVIDER_SCHEMA].contains(&path) { MAX_MESSAGE } else { MAX_ANSWER }
 }
 
 async fn open_stream<Q: Message + 'static, R: Message + Default + 'static>(

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use jetbridge_lifecycle::{Connected, Fault, Resource};
+use jetbridge_lifecycle::{Connected, Fault, Resource, Sentence};
 use jetbridge_model::{Facts, Provider};
-use jetbridge_plugin::{Answer, Error, Permit, ProcessKey, Purpose};
+use jetbridge_plugin::{Answer, Error, Permit, Pool, ProcessKey, Purpose};
 use jetbridge_session::{Origin, Pressure, Session};
 use tokio::time::Instant;
-use tracing::debug;
+use tracing::{debug, warn};
 
 use super::secrets;
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
     configs,
     index::{Dependency, Index, Route},
     processes::Processes,
+    suspects::{self, Cell},
     telemetry::Metrics,
 };
 
@@ -30,16 +31,64 @@ pub struct Link<'a> {
     session: Option<Arc<Session>>,
     pub route: Option<Route>,
     pub pressure: Pressure,
+    /// The resource that is served, once that is known.
+    key: Option<Key>,
+    trial: Option<Trial<'a>>,
+}
+
+/// A suspect's pass.
+struct Trial<'a> {
+    cell: Cell<'a>,
+    made: Vec<&'static str>,
+    /// How many of those calls have failed, or have no answer.
+    failed: usize,
 }
 
 impl<'a> Link<'a> {
     pub fn new(processes: &'a Processes, metrics: &'a Metrics, purpose: Purpose) -> Self {
-        let (permit, was_refused, session, route, pressure) = Default::default();
-        Self { processes, metrics, purpose, permit, was_refused, session, route, pressure }
+        let (permit, was_refused, session, route, pressure, key, trial) = Default::default();
+        Self {
+            processes,
+            metrics,
+            purpose,
+            permit,
+            was_refused,
+            session,
+            route,
+            pressure,
+            key,
+            trial,
+        }
     }
 
     fn provider(&self) -> &'a Provider {
         &self.processes.connector.provider
+    }
+
+    /// The call that the resource is suspected of crashing a process with. This comes before any call.
+    pub fn suspicion(&mut self, key: &Key, resource: &Resource) -> Option<String> {
+        self.processes.suspects.suspicion(self.key.insert(key.clone()), resource)
+    }
+
+    /// Returns `shared`, or for a suspect a process like it that serves no other.
+    fn process_for(
+        &mut self,
+        index: &Index,
+        (key, resource): (&Key, &Resource),
+        shared: ProcessKey,
+    ) -> Result<ProcessKey, Fault> {
+        let (suspects, held) = (&self.processes.suspects, self.trial.take());
+        let Some(call) = self.suspicion(key, resource) else { return Ok(shared) };
+        suspects.retain(|key| index.cache().config(key).is_some());
+        let Some(cell) = held.map(|trial| trial.cell).or_else(|| suspects.take_cell(key)) else {
+            let sentence = suspects::sentence(&call);
+            let problem = format!(
+                "a plugin process crashed while it served this resource, so {sentence}; \
+                 it waits for its turn behind other such resources"
+            );
+            return Err(Fault::Failed(problem.into()));
+        };
+        Ok(self.trial.insert(Trial { cell, made: Vec::new(), failed: 0 }).cell.process(shared))
     }
 
     /// Resolves the resource's ProviderConfig, and gets hold of the process for it.
@@ -62,7 +111,8 @@ impl<'a> Link<'a> {
         let resolved = connector.resolve(&origin, &secrets::read(&kinds.client, names).await?)?;
         let route = Route { process: resolved.process, region, reads_files: resolved.reads_files };
 
-        let opened = connector.open(resolved, self.permit(route.process)?).await;
+        let process = self.process_for(index, (key, resource), route.process)?;
+        let opened = connector.open(resolved, self.permit(process)?).await;
         let (session, connected) = opened.inspect_err(|fault| self.note(fault))?;
         self.processes.note_use(named, route.region.clone(), route.process);
         self.session = Some(session.into());
@@ -114,6 +164,12 @@ impl<'a> Link<'a> {
     pub fn release(&mut self) {
         self.session = None;
         self.permit.take_if(|(_, answer)| *answer != Answer::Waiting);
+        if !self.is_in_line()
+            && let (Some(key), Some(Trial { made, failed: 0, .. })) = (&self.key, self.trial.take())
+            && !made.is_empty()
+        {
+            self.processes.suspects.note_good_pass(key, &made);
+        }
     }
 
     pub fn is_in_line(&self) -> bool {
@@ -139,18 +195,53 @@ impl<'a> Link<'a> {
         name: &'static str,
         call: impl Future<Output = Result<T, Fault>>,
     ) -> Result<T, Fault> {
-        let began = Instant::now();
+        let (began, was_lost) = (Instant::now(), matches!(self.crash(), Some(Error::Lost(_))));
+        if let Some(trial) = &mut self.trial {
+            trial.made.push(name);
+            trial.failed += 1;
+        }
         let answer = call.await;
+        if let (Some(trial), Ok(_)) = (&mut self.trial, &answer) {
+            trial.failed -= 1;
+        }
         debug!(call = name, ok = answer.is_ok(), "called the plugin");
         self.metrics.note_call(name, began.elapsed());
         match &answer {
             Ok(_) => self.note_answer(&[]),
             Err(fault) => self.note(fault),
         }
-        answer
+        answer.map_err(|fault| if was_lost { fault } else { self.suspect(name, fault) })
+    }
+
+    fn crash(&self) -> Option<Error> {
+        Pool::running(&self.permit.as_ref()?.0)?.0.crash()
+    }
+
+    /// Makes the resource a suspect if `fault` tells of a crash, and then has the fault say so.
+    fn suspect(&self, call: &'static str, fault: Fault) -> Fault {
+        let (Fault::Failed(said), Some(crash), Some(key)) = (&fault, self.crash(), &self.key)
+        else {
+            return fault;
+        };
+        // A process that lives on has failed one call only, and may quote that resource's secrets.
+        if !matches!(crash, Error::Lost(_)) && crash.to_string() != **said {
+            return fault;
+        }
+        self.processes.suspects.add(key.clone(), call);
+        let finding = match self.trial {
+            Some(_) => "That process served only this resource",
+            None => "This resource had a call under way",
+        };
+        warn!(call, was_apart = self.trial.is_some(), "the plugin crashed during a call");
+        let [before, quoted, after] = crash.around_quotation();
+        let after = format!("{after}. {finding}, so {}", suspects::sentence(call));
+        Fault::Failed(Sentence::quoting(&before, &quoted, &after))
     }
 
     pub fn note_answer(&mut self, errors: &[jetbridge_value::Diagnostic]) {
+        if let Some(trial) = &mut self.trial {
+            trial.failed += errors.len();
+        }
         self.pressure = self.pressure.max(Pressure::of_answer(self.provider(), errors));
     }
 

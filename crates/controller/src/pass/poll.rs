@@ -36,6 +36,10 @@ pub async fn poll(
     link: &mut Link<'_>,
     (key, resource): (&Key, &Resource),
 ) -> Polled {
+    // Only a full pass can clear a suspect.
+    if link.suspicion(key, resource).is_some() {
+        return Polled::InDoubt;
+    }
     let read = async {
         let at_rest = index.at_rest(key, resource, schedule.plan_age(resource)?)?;
         let (kind, route) = (kinds.catalog.entry(key.kind).kind().ok()?, &at_rest.route);

@@ -111,3 +111,23 @@ async fn a_call_that_the_plugin_lacks_is_named() -> Result<()> {
     assert!(plugin.is_fit());
     Ok(())
 }
+
+#[tokio::test]
+async fn an_answer_that_is_too_large_fails_its_own_call_only() -> Result<()> {
+    let rig = Rig::new().await?;
+    let plugin = rig.start().await?;
+    let large = rig.create(&plugin, "large").await?.instance;
+    let held = rig.cloud.on(Op::Create).of("bystander").afterwards().hold()?;
+    let (bystander, read) = tokio::join!(rig.create(&plugin, "bystander"), async {
+        held.caught(1).await?;
+        let id = large.state.get("id").to_text();
+        rig.cloud.put(json!({"id": id, "name": "large", "zone": "x".repeat(64 << 20)}))?;
+        let read = plugin.read(rig.thing(), &large).await;
+        rig.cloud.remove(&id.unwrap())?;
+        held.release().map(|()| read)
+    });
+    assert!(matches!(error(read?), Error::TooLarge(64)));
+    rig.assert_made(&bystander?, "bystander")?;
+    assert!(plugin.is_fit() && plugin.crash().is_none());
+    Ok(())
+}
