@@ -138,3 +138,6 @@ lifecycle:
       - disable_on_destroy
       - noop_on_destroy
       - remove_instance_on_destroy
+  google_alloydb_instance: {readyWhen: {state: [READY]}}
+  google_managed_kafka_cluster: {readyWhen: {state: [ACTIVE]}}
+  google_redis_cluster: {readyWhen: {state: [ACTIVE, READY]}}
