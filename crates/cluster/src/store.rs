@@ -229,6 +229,10 @@ impl Store for StateSecret<'_> {
         Ok(Some(envelope))
     }
 
+    async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault> {
+        self.store.secret_of(other).load().await
+    }
+
     async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
         let (mut head, chunks) = self.prepare(&self.name, envelope).await?;
         head.metadata.resource_version =

@@ -17,9 +17,13 @@ pub struct KindId {
     pub scope: Scope,
 }
 
-#[cfg(test)]
 impl KindId {
+    #[cfg(test)]
     pub const FIRST: Self = Self { index: 0, scope: Scope::Cluster };
+
+    pub fn in_scope(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
 }
 
 /// One managed resource.

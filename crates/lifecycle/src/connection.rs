@@ -35,7 +35,7 @@ pub async fn publish(
     findings.state = Some(state.clone());
     let secret = secret_name(cluster.resource()).during(Step::Publish)?;
     // A workload must not connect to a stranger's database by accident.
-    if let Some(secret) = secret.filter(|_| provenance != Provenance::Stranger) {
+    if let Some(secret) = secret.filter(|_| !provenance.is_foreign()) {
         let data = details(kind, state, facts, cluster.resource().external_name());
         let object = naming::name_of(kind, cluster.resource(), facts, &state.clone().into());
         cluster.publish(Details { secret, object, data }).await.during(Step::Publish)?;

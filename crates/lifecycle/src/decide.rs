@@ -10,7 +10,7 @@ use crate::{
     compare::{Comparison, Creation, Difference, Fit},
     desired::Inputs,
     halt::{Halt, Lag, Problem},
-    outcome::{Awaited, Hold, Obstacle},
+    outcome::{Awaited, Hold, Manager, Obstacle},
     plan::Plan,
     record::{Provenance, Record, Repeat, Standing},
     resource::{FINALIZER, Resource},
@@ -26,6 +26,10 @@ pub struct Situation<'a> {
     pub kind: &'a Kind,
     pub resource: &'a Resource,
     pub record: &'a Record,
+    /// The other resource that manages the object.
+    pub manager: Option<&'a Manager>,
+    /// The resource that is yet to take over from this one.
+    pub heir: Option<&'a str>,
     pub inputs: &'a Inputs,
     pub now: Timestamp,
 }
@@ -78,7 +82,7 @@ pub fn decide<'a>(
             let waits = approval::create_waits(situation.resource, situation.record)?;
             let of =
                 if situation.record.has_vanished() { Awaited::Recreate } else { Awaited::Create };
-            let held = situation.unapproved(waits, plan.as_ref(), of);
+            let held = situation.taken().or(situation.unapproved(waits, plan.as_ref(), of));
             Ok(held.unwrap_or(Decision::Change(Operation::Create(creation))))
         }
         Comparison::Present { object, fit, .. } => match &**fit {
@@ -105,10 +109,14 @@ impl Situation<'_> {
         (waits && !is_approved).then_some(Decision::Hold(Hold::Approval { plan, of }))
     }
 
-    /// No standing approval covers a change to a stranger's object.
-    fn strangers(&self, plan: &Plan) -> Option<Decision<'static>> {
+    fn taken(&self) -> Option<Decision<'static>> {
+        self.manager.map(|manager| Decision::Hold(Hold::Taken(manager.clone())))
+    }
+
+    /// No standing approval covers a change to a stranger's object, and none at all another resource's.
+    fn foreign(&self, plan: &Plan) -> Option<Decision<'static>> {
         let is_strangers = self.record.provenance == Provenance::Stranger;
-        self.unapproved(is_strangers, Some(plan), Awaited::TakeOver(plan.action))
+        self.taken().or(self.unapproved(is_strangers, Some(plan), Awaited::TakeOver(plan.action)))
     }
 
     fn rest<'a>(
@@ -138,7 +146,7 @@ impl Situation<'_> {
         difference: &'a Difference,
         plan: &Plan,
     ) -> Result<Decision<'a>, Halt> {
-        if let Some(held) = self.strangers(plan) {
+        if let Some(held) = self.foreign(plan) {
             return Ok(held);
         }
         let waits = approval::all_changes_wait(self.resource)?;
@@ -160,7 +168,7 @@ impl Situation<'_> {
     ) -> Result<Decision<'a>, Halt> {
         let blocked =
             |obstacle| Ok(Decision::Hold(Hold::Replacement { forced: forced.to_vec(), obstacle }));
-        if let Some(held) = self.strangers(plan) {
+        if let Some(held) = self.foreign(plan) {
             return Ok(held);
         }
         if !(self.inputs.policies.delete && self.inputs.policies.create) {
@@ -201,6 +209,9 @@ impl Situation<'_> {
     fn delete<'a>(&self, object: Option<&'a Instance>) -> Result<Decision<'a>, Halt> {
         if let Some(other) = self.resource.finalizers().find(|name| *name != FINALIZER) {
             return Ok(Decision::Hold(Hold::Finalizer(other.to_owned())));
+        }
+        if let Some(heir) = self.heir {
+            return Ok(Decision::Hold(Hold::Heir(heir.to_owned())));
         }
         // A delete ends the search, so it waits until a search that finds nothing can be believed.
         let standing = Standing::of(self.record, self.resource);
@@ -262,6 +273,8 @@ mod tests {
             kind: &Kind::new("thing", schema.unwrap(), Rules::default()),
             resource: &json!({"metadata": {"annotations": annotations}}).into(),
             record: &Record::default(),
+            manager: None,
+            heir: None,
             inputs: &Inputs { policies, desired, facts: Default::default() },
             now: Timestamp::UNIX_EPOCH,
         };

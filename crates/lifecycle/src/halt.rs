@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jetbridge_model::FieldError;
-use jetbridge_value::{Diagnostic, ValueError};
+use jetbridge_value::{Diagnostic, Path, ValueError};
 
 use crate::{record::Location, redact::Sentence, world::Fault};
 
@@ -64,6 +64,14 @@ pub enum Problem {
     Unrecoverable { id: Option<String> },
     /// The resource no longer leads to where its object lives.
     Moved { there: Box<Location>, here: Box<Location> },
+    /// The account is unknown, and these changes could lead to another. Without a record, none is known.
+    MayHaveMoved { changed: Vec<String>, approval: String },
+    /// The object that was found has `new` where the status has `old`, so it is in another account.
+    Namesake { old: String, new: String },
+    /// The object that was found has another value than the spec in this argument of place.
+    Elsewhere { argument: Path, value: String },
+    /// The object had these secret outputs, and neither `place` nor the connection Secret has them.
+    SecretsMissing { missing: Vec<String>, place: String },
     /// Another object has this name, which a successor would need.
     Taken(String),
     /// The cloud may not show an object yet.

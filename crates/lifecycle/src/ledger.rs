@@ -1,13 +1,17 @@
 //! The record of one pass, kept in step with the store and with the resource's annotations.
 
+use std::borrow::Cow;
+
 use jetbridge_model::Kind;
 use jetbridge_value::Instance;
 
 use crate::{
+    address,
     halt::{Halt, Problem},
     naming,
+    outcome::Manager,
     pass::Pass,
-    record::{Provenance, Record, Rival, Stored, Verdict, settle},
+    record::{Record, Rival, Stored, Verdict, settle},
     resource::annotation,
     world::{Cluster, Fault, Store},
 };
@@ -15,6 +19,12 @@ use crate::{
 pub struct Ledger {
     /// The record as the pass wants it.
     pub record: Record,
+    /// The other resource that manages the object.
+    pub manager: Option<Manager>,
+    /// The resource that is to take over from this deleted one, and has not yet.
+    pub heir: Option<String>,
+    /// The record is that of an earlier resource of this name, whose spec was another.
+    pub is_unproven: bool,
     stored: Option<Snapshot>,
 }
 
@@ -33,7 +43,13 @@ pub struct Insistence {
 impl Ledger {
     /// The pass begins with an empty record, since the stored one may be a stranger's.
     pub async fn open<W: Cluster + Store>(world: &mut W) -> Result<Self, Halt> {
-        let mut ledger = Self { record: Record::new(world.resource().uid()), stored: None };
+        let mut ledger = Self {
+            record: Record::new(world.resource().uid()),
+            manager: None,
+            heir: None,
+            is_unproven: false,
+            stored: None,
+        };
         if let Some(envelope) = world.load().await? {
             let record = Record::from_bytes(&envelope).map_err(|error| {
                 let place = world.place();
@@ -66,16 +82,18 @@ impl Ledger {
         }
     }
 
-    /// Writes the record if it has changed. A stranger's object is looked up afresh by each pass instead,
-    /// so that the spec can move away from it.
+    /// Writes the record if it has changed. Someone else's object is looked up afresh by each pass
+    /// instead, so that the spec can move away from it.
     pub async fn save<W: Cluster + Store>(&mut self, pass: &mut Pass<'_, W>) -> Result<(), Halt> {
-        let wanted = match self.record.provenance {
-            Provenance::Stranger => {
-                self.stored().map(|old| Record { denials: None, ..old.clone() })
-            }
-            _ => (self.stored() != Some(&self.record)).then(|| self.record.clone()),
+        let wanted = match self.record.provenance.is_foreign() {
+            true => self.stored().map(|old| {
+                let replacement = self.record.replacement.clone();
+                Cow::Owned(Record { denials: None, replacement, ..old.clone() })
+            }),
+            false => Some(Cow::Borrowed(&self.record)),
         };
         if let Some(record) = wanted.filter(|wanted| self.stored() != Some(wanted)) {
+            let record = record.into_owned();
             pass.confirm().await?;
             let envelope = pack(&record)?;
             pass.world.swap(&envelope).await?;
@@ -156,22 +174,33 @@ impl Ledger {
     pub async fn annotate(&self, pass: &mut Pass<'_, impl Cluster>) -> Result<(), Halt> {
         let Record { external_name, object, create, provenance, .. } = &self.record;
         // The annotation would pass for the user's naming of a stranger's object.
-        let name = object
-            .stored()
-            .and(external_name.clone())
-            .filter(|_| *provenance != Provenance::Stranger);
+        let name = object.stored().and(external_name.clone()).filter(|_| !provenance.is_foreign());
         let pending = pass.resource().time(annotation::CREATE_PENDING);
         let is_latest = pending.is_some() && create.started() == pending;
-        if name.is_some() || is_latest {
+        if object.stored().is_some() || is_latest {
             let outcome = match create.has_succeeded() {
                 true => annotation::CREATE_SUCCEEDED,
                 false => annotation::CREATE_FAILED,
             };
             let ended = if is_latest { create.ended() } else { None };
             let ended = ended.map(|ended| ended.to_string());
-            pass.annotate(&[(annotation::EXTERNAL_NAME, name), (outcome, ended)]).await?;
+            pass.annotate(&[
+                (annotation::EXTERNAL_NAME, name),
+                (outcome, ended),
+                (annotation::ADDRESS, address::of(pass.kind(), &self.record)),
+                (annotation::SECRET_OUTPUTS, self.published_outputs(pass)),
+            ])
+            .await?;
         }
         Ok(())
+    }
+
+    /// The names of the secret outputs that the connection Secret holds, for a restore to check.
+    fn published_outputs(&self, pass: &Pass<'_, impl Cluster>) -> Option<String> {
+        let publishes = pass.resource().spec()["writeConnectionSecretToRef"].is_object()
+            && !self.record.provenance.is_foreign();
+        let stored = self.record.object.stored().filter(|_| publishes)?;
+        Some(address::secret_outputs(pass.kind(), stored).join(",")).filter(|all| !all.is_empty())
     }
 }
 

@@ -11,6 +11,7 @@
 //!
 //! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
 
+mod address;
 mod approval;
 mod baseline;
 mod compare;
@@ -35,16 +36,19 @@ mod record;
 mod redact;
 mod report;
 mod resource;
+mod resume;
 mod status;
 mod tags;
+mod tenancy;
 mod world;
 mod write_only;
 
+pub use address::traces;
 pub use baseline::Baseline;
 pub use halt::{Failure, Halt, Lag, Problem, Step};
 pub use immaterial::field_at;
 pub use inputs::{reference_value, target_queries};
-pub use outcome::{Absence, Awaited, End, Hold, Obstacle, Outcome};
+pub use outcome::{Absence, Awaited, End, Hold, Manager, Obstacle, Outcome};
 pub use pass::{AdoptionPolicy, Options, Subject};
 pub use plan::{Action, FieldChange, Plan, Shown};
 pub use preview::{Preview, locate, preview};
@@ -56,6 +60,6 @@ pub use resource::{ConfigRef, FINALIZER, Resource, annotation};
 pub use status::{condition, set_condition};
 pub use tags::OWN as OWN_TAGS;
 pub use world::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Store,
-    Target, TargetQuery, World, Writer,
+    Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin,
+    Store, Target, TargetQuery, World, Writer,
 };

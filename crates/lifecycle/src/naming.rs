@@ -1,6 +1,6 @@
 //! What an object is called, and where it is.
 
-use jetbridge_model::{ACCOUNT, EXTERNAL_NAME, Facts, Kind};
+use jetbridge_model::{ACCOUNT, EXTERNAL_NAME, Facts, Kind, SETTING};
 use jetbridge_value::{Instance, Value};
 
 use crate::{
@@ -32,9 +32,10 @@ pub fn name_of(kind: &Kind, resource: &Resource, facts: &Facts, object: &Instanc
         .unwrap_or_else(|| resource.name().to_owned())
 }
 
-/// Whether the object in the status is a stranger's, and so says nothing of the resource's own.
-pub fn shows_stranger(resource: &Resource) -> bool {
-    condition(resource.status(), OWNED)["reason"] == Provenance::Stranger.reason()
+/// Whether the object in the status is someone else's, and so says nothing of the resource's own.
+pub fn shows_foreign(resource: &Resource) -> bool {
+    let reason = &condition(resource.status(), OWNED)["reason"];
+    *reason == Provenance::Stranger.reason() || *reason == Provenance::Taken.reason()
 }
 
 /// Missing state proves nothing. These traces say that there was an object.
@@ -42,7 +43,7 @@ pub fn once_existed(kind: &Kind, resource: &Resource, record: &Record) -> bool {
     let is_guessed = kind.rules.external_name.unverified && record.create == Create::None;
     let shows_id = resource.status()["atProvider"]["id"].as_str().is_some_and(|id| !id.is_empty());
     resource.annotation(annotation::CREATE_SUCCEEDED).is_some()
-        || shows_id && !shows_stranger(resource)
+        || shows_id && !shows_foreign(resource)
         || resource.external_name().is_some() && (cloud_assigns_name(kind) || is_guessed)
 }
 
@@ -53,7 +54,11 @@ pub fn region(kind: &Kind, object: &Value) -> Option<String> {
 
 /// Where a configuration says that the object is.
 pub fn location(kind: &Kind, resource: &Resource, facts: &Facts, config: &Value) -> Location {
+    let setting = |(name, digest): (&String, &String)| {
+        Some((name.strip_prefix(SETTING)?.to_owned(), digest.clone()))
+    };
     Location {
+        settings: Some(facts.iter().filter_map(setting).collect()),
         provider_config: resource.config_ref().to_string(),
         account: facts.get(ACCOUNT).cloned(),
         region: region(kind, config),

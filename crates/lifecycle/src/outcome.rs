@@ -85,6 +85,18 @@ pub enum Hold {
     CannotEmpty(Vec<Path>),
     /// The owner of this finalizer may still need the object, as a Usage does.
     Finalizer(String),
+    Taken(Manager),
+    /// The resource is deleted, and the one described may take its object over.
+    Heir(String),
+}
+
+/// The other resource that manages the object.
+#[derive(Clone)]
+pub struct Manager {
+    /// It says no more than this resource's readers may know.
+    pub name: String,
+    /// Whether it would leave the object to this resource.
+    pub hands_over: bool,
 }
 
 /// What waits for approval, with the fields that call for it.
@@ -129,6 +141,7 @@ pub(crate) struct Findings {
     pub readiness: Option<Readiness>,
     pub drift: Option<Drift>,
     pub provenance: Option<Provenance>,
+    pub manager: Option<Manager>,
     pub setback: Setback,
 }
 
@@ -178,6 +191,15 @@ pub(crate) enum Notice {
     Adopted(String, Provenance),
     Vanished(String),
     LetGo(String),
+    /// The resource goes, and another manages its object.
+    LeftToOther(String, Manager),
+    /// The resource goes without having found the object that it names.
+    NotFound(String),
+    /// The resource goes, and once stood for this object too.
+    LeftBehind(String),
+    Received,
+    /// The record of this object was set aside, and is in use again.
+    Resumed(String),
     Recovered(String, Proof),
     Replacing {
         plan: String,
@@ -197,6 +219,21 @@ pub(crate) enum Notice {
     Deleted(String),
     Orphaned,
     KindRemoved,
+}
+
+impl Notice {
+    pub fn is_warning(&self) -> bool {
+        matches!(
+            self,
+            Self::OutdatedName(_)
+                | Self::SetAside(_)
+                | Self::Vanished(_)
+                | Self::LetGo(_)
+                | Self::NotFound(_)
+                | Self::LeftBehind(_)
+ | Self::PartlyCreated(_) | Self::Overtaken(_) | Self::WrittenOff { .. } | Self::Twins(_)
+        )
+    }
 }
 
 /// What shows that an object is that of a create whose result was lost.

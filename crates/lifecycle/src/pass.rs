@@ -13,7 +13,7 @@ use crate::{
     plan::{Action, Plan},
     record::{Record, RecordError, Stored},
     redact::Mask,
-    resource::{FINALIZER, Resource},
+    resource::{FINALIZER, Resource, annotation},
     world::{Cluster, Fence, Plugin, Store, World, Writer},
 };
 
@@ -139,6 +139,15 @@ impl<W: Cluster> Pass<'_, W> {
             return Ok(());
         }
         self.patch(json!({"metadata": metadata}), Writer::Controller).await
+    }
+
+    /// Has the annotations say no more of an object than this.
+    pub async fn set_address(&mut self, address: Option<String>) -> Result<(), Halt> {
+        if self.resource().annotation(annotation::ADDRESS) == address.as_deref() {
+            return Ok(());
+        }
+        let annotations = json!({annotation::ADDRESS: address, annotation::SECRET_OUTPUTS: null});
+        self.patch(json!({"metadata": {"annotations": annotations}}), Writer::Controller).await
     }
 
     pub async fn remove_finalizer(&mut self) -> Result<End, Halt> {

@@ -53,6 +53,11 @@ impl Policies {
     pub fn writes(self) -> bool {
         self.create || self.update
     }
+
+    /// Whether it does more than observe.
+    pub fn manages(self) -> bool {
+        self.writes() || self.delete
+    }
 }
 
 #[cfg(test)]

@@ -59,6 +59,7 @@ pub async fn preview(world: &mut impl World, subject: &Subject) -> Preview {
         (End::Halted(halt), _) => error = Some(wording.halt(halt)),
         (End::Paused, _) => held = Some(PAUSED.to_owned()),
         (End::Held(Hold::Finalizer(_)), _) => {}
+        (End::Held(hold @ Hold::Heir(_)), _) => held = Some(wording.hold(hold)),
         (End::Held(hold @ Hold::Missing(Absence::NotFound(_) | Absence::Unnamed)), _) => {
             error = Some(wording.hold(hold))
         }

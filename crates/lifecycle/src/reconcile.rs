@@ -18,6 +18,7 @@ use crate::{
     outcome::{Absence, Drift, End, Findings, Outcome, Readiness},
     pass::{Pass, Subject},
     probation,
+    resume,
     world::{Applier, World},
 };
 
@@ -66,7 +67,8 @@ async fn act(
     }
 }
 
-fn note_provenance(findings: &mut Findings, Ledger { record, .. }: &Ledger) {
+fn note_provenance(findings: &mut Findings, Ledger { record, manager, .. }: &Ledger) {
+    findings.manager = manager.clone();
     findings.provenance = record.object.stored().map(|_| record.provenance);
 }
 
@@ -101,6 +103,9 @@ pub(crate) async fn assess(
         Continue(gathered) => gathered,
         Break(end) => return Ok(Break(end)),
     };
+    if let Break(end) = resume::judge(pass, &mut ledger, &inputs).await.during(Step::Initialize)? {
+        return Ok(Break(end));
+    }
     let mut observation = observe(pass, &mut ledger, &inputs).await.during(Step::Observe)?;
     note_provenance(findings, &ledger);
     twins::look(pass, &mut ledger, &inputs).await.during(Step::Observe)?;
@@ -112,7 +117,7 @@ pub(crate) async fn assess(
             findings.readiness = Some(Readiness::Absent)
         }
         _ if pass.resource().is_deleted() => findings.readiness = Some(Readiness::Deleting),
-        Observation::Absent(_) if inputs.policies.create => {
+        Observation::Absent(_) if inputs.policies.create && ledger.manager.is_none() => {
             findings.readiness = Some(Readiness::Creating)
         }
         Observation::Absent(_) => findings.readiness = Some(Readiness::Absent),
@@ -157,7 +162,8 @@ pub(crate) fn decision<'a>(
     comparison: &'a Comparison,
 ) -> Result<Decision<'a>, Halt> {
     let (kind, resource, record) = (pass.kind(), pass.resource(), &ledger.record);
-    let situation = Situation { kind, resource, record, inputs, now: pass.began };
+    let (manager, heir) = (ledger.manager.as_ref(), ledger.heir.as_deref());
+    let situation = Situation { kind, resource, record, manager, heir, inputs, now: pass.began };
     decide(&situation, comparison).during(comparison.step())
 }
 

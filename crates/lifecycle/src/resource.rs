@@ -17,6 +17,9 @@ pub mod annotation {
     pub const POLL_INTERVAL: &str = "crossplane.io/poll-interval";
     pub const RECONCILE_REQUESTED: &str = "crossplane.io/reconcile-requested-at";
     pub const IGNORE_FIELDS: &str = "jetbridge.io/ignore-fields";
+    pub const ADDRESS: &str = "jetbridge.io/address";
+    pub const SECRET_OUTPUTS: &str = "jetbridge.io/secret-outputs";
+    pub const HAND_OVER: &str = "jetbridge.io/hand-over";
     pub const APPROVAL: &str = "jetbridge.io/approval";
     pub const APPROVED_PLAN: &str = "jetbridge.io/approved-plan";
     pub const RECREATE: &str = "jetbridge.io/recreate";

@@ -41,6 +41,13 @@ pub trait Cluster {
 
     async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault>;
 
+    /// The other resources of this type, in either scope, that have one of these [`traces`](crate::traces).
+    async fn namesakes(
+        &mut self,
+        traces: Vec<String>,
+        currency: Currency,
+    ) -> Result<Vec<Resource>, Fault>;
+
     /// Leaves out those that do not exist.
     async fn read_secrets(&mut self, names: Vec<SecretName>) -> Result<Secrets, Fault>;
 
@@ -57,6 +64,9 @@ pub trait Store {
     fn place(&self) -> String;
 
     async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault>;
+
+    /// Reads the record of another resource.
+    async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault>;
 
     /// Conflicts if another has written since our last load or swap.
     async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault>;
@@ -146,6 +156,14 @@ pub enum Fence {
     Closing,
     /// The Lease has lapsed, so another replica may be serving already.
     Closed,
+}
+
+/// How sure a search has to be that it has missed no new resource.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Currency {
+    Cached,
+    /// The API server has to confirm it.
+    Checked,
 }
 
 /// What is known of a configured plugin.

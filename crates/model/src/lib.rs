@@ -19,6 +19,7 @@ mod provider;
 mod rules;
 mod secrets;
 mod tag_search;
+mod site;
 mod template;
 mod text;
 
@@ -37,5 +38,6 @@ pub use rules::{
 };
 pub use secrets::{SecretName, SecretRef, Secrets};
 pub use tag_search::{TagSearch, Tagged};
+pub use site::SETTING;
 pub use template::{EXTERNAL_NAME, Template};
 pub use text::{NotText, decode_text};

@@ -58,7 +58,8 @@ impl ConfigFormat for WithDeclaredFacts {
         request: &ConfigRequest<'_>,
         secrets: &Secrets,
     ) -> Result<Settings, FieldError> {
-        Ok(self.0.settings(request, secrets)?.with_declared_facts(request.provider))
+        let settings = self.0.settings(request, secrets)?.with_declared_facts(request.provider);
+        Ok(settings.with_site(&request.provider.config, request.region))
     }
 
     fn own_settings(&self, request: &ConfigRequest<'_>) -> Result<Settings, FieldError> {

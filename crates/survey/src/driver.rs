@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use jetbridge_lifecycle::{
-    Cluster, Connected, Details, Fault, Fence, Found, Plugin, Preview, Resource, Store, Subject,
-    TargetQuery, World, Writer, locate, preview,
+    Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin, Preview, Resource, Store,
+    Subject, TargetQuery, World, Writer, locate, preview, traces,
 };
 use jetbridge_model::{Kind, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_session::Session;
@@ -21,6 +21,8 @@ pub(crate) struct Start {
     /// The place of the stored record, and its envelope.
     pub record: Option<(String, Vec<u8>)>,
     pub digest_key: Option<Vec<u8>>,
+    /// Where the cluster keeps its records. Without that, no other resource has a claim.
+    pub state_namespaces: Vec<String>,
     /// An import ID with the object that it is known to lead to, which saves asking the cloud.
     pub known: Option<(String, Instance)>,
     /// Values to mask beyond those that the preview meets itself.
@@ -44,7 +46,8 @@ impl<F: AsyncFn(TargetQuery) -> Result<Vec<Resource>, Fault>> Find for F {}
 
 impl Start {
     pub fn new(kind: Arc<Kind>, resource: Resource) -> Self {
-        Self { kind, resource, record: None, digest_key: None, known: None, secrets: Vec::new() }
+        let (record, digest_key, state_namespaces, known, secrets) = Default::default();
+        Self { kind, resource, record, digest_key, state_namespaces, known, secrets }
     }
 }
 
@@ -118,6 +121,23 @@ impl<F: Find> Cluster for Driver<'_, F> {
         Ok((self.find)(query).await?.into_iter().map(Found::in_preview).collect())
     }
 
+    async fn namesakes(
+        &mut self,
+        wanted: Vec<String>,
+        _: Currency,
+    ) -> Result<Vec<Resource>, Fault> {
+        let Start { kind, resource: own, state_namespaces, .. } = &self.memory;
+        if state_namespaces.is_empty() {
+            return Ok(Vec::new());
+        }
+        let all = self.survey.resources_of(kind).await;
+        let namesakes = all.iter().filter(|other| {
+            (other.namespace(), other.name()) != (own.namespace(), own.name())
+                && traces(other).iter().any(|trace| wanted.iter().any(|one| one == trace))
+        });
+        Ok(namesakes.cloned().collect())
+    }
+
     async fn read_secrets(&mut self, names: Vec<SecretName>) -> Result<Secrets, Fault> {
         let mut secrets = self.survey.secrets(names).await?;
         for (name, data) in self.seeded.0.clone() {
@@ -144,6 +164,17 @@ impl<F> Store for Driver<'_, F> {
 
     async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault> {
         Ok(self.memory.record.as_ref().map(|(_, envelope)| envelope.clone()))
+    }
+
+    async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault> {
+        for namespace in &self.memory.state_namespaces {
+            if let Some(cluster) = &self.survey.setup.cluster
+                && let Some((_, envelope)) = cluster.record(namespace, other).await?
+            {
+                return Ok(Some(envelope));
+            }
+        }
+        Ok(None)
     }
 
     async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {

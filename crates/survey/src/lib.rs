@@ -10,14 +10,14 @@ mod driver;
 pub mod import;
 pub mod plan;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 pub use access::Credentials;
 pub use documents::{Document, read_documents};
-use futures::{StreamExt, stream};
+use futures::{StreamExt, lock::Mutex, stream};
 use jetbridge_cluster::{Inspector, KindAddress};
-use jetbridge_lifecycle::Options;
-use jetbridge_model::{Bundle, ConfigFormat, Entry, Hooks, Names, Scope};
+use jetbridge_lifecycle::{Options, Resource};
+use jetbridge_model::{Bundle, ConfigFormat, Entry, Hooks, Kind, Names, Scope};
 use serde_json::Value as Json;
 
 /// As many as the controller reads at once for one ProviderConfig.
@@ -35,6 +35,8 @@ pub struct Setup {
 pub struct Survey {
     setup: Setup,
     access: access::Access,
+    /// The cluster's resources of each type that has been asked for, in both scopes.
+    listed: Mutex<HashMap<String, Arc<[Resource]>>>,
 }
 
 /// Told of each step of the work, and of each item that is done.
@@ -52,7 +54,8 @@ impl Survey {
         documents: &[Document],
         namespace: &str,
     ) -> anyhow::Result<Self> {
-        Ok(Self { access: access::Access::new(&setup, credentials, documents, namespace)?, setup })
+        let access = access::Access::new(&setup, credentials, documents, namespace)?;
+        Ok(Self { access, setup, listed: Mutex::default() })
     }
 
     pub async fn close(self) {
@@ -66,6 +69,20 @@ impl Survey {
             kind: names.kind.clone(),
             plural: names.plural.clone(),
         }
+    }
+
+    async fn resources_of(&self, kind: &Kind) -> Arc<[Resource]> {
+        let mut listed = self.listed.lock().await;
+        if let (Some(cluster), false) = (&self.setup.cluster, listed.contains_key(&kind.type_name))
+        {
+            let mut all = Vec::new();
+            for address in Scope::ALL.map(|scope| self.address(&kind.rules.names, scope)) {
+                // One who may read only some namespaces still gets a plan.
+                all.extend(cluster.list(&address, None).await.unwrap_or_default());
+            }
+            listed.insert(kind.type_name.clone(), all.into());
+        }
+        listed.get(&kind.type_name).cloned().unwrap_or_default()
     }
 
     /// The kind that a manifest is of, whichever version it names.

@@ -5,6 +5,7 @@
 mod adoption;
 mod any_plugin;
 mod azure;
+mod backup;
 mod changes;
 mod contract;
 mod crashes;

@@ -1,7 +1,7 @@
-//! Objects that someone else made, and objects that the cloud denies.
+//! Objects that someone else made or manages, and objects that the cloud denies.
 
 use anyhow::Result;
-use jetbridge_testkit::{Account, Fault, Object, condition};
+use jetbridge_testkit::{Account, ControlPlane, Fault, Object, condition};
 use serde_json::{Value as Json, json};
 
 use crate::world::*;
@@ -166,6 +166,139 @@ fn a_connection_secret_never_pairs_one_keys_name_with_anothers_password() {
         key.wait("to move on", |key| key["status"]["atProvider"]["id"] == other).await?;
         let data = published.data().await?;
         assert_eq!((&data["username"], data.get("password")), (&other, None));
+        Ok(())
+    });
+}
+
+/// Moves a manifest into a namespace, under a ClusterProviderConfig for the same account.
+async fn namespaced(
+    plane: &ControlPlane,
+    user: &User,
+    mut manifest: Json,
+    namespace: &str,
+) -> Result<Json> {
+    let mut config = user.provider_config();
+    config["apiVersion"] = "aws.m.upbound.io/v1beta1".into();
+    config["kind"] = "ClusterProviderConfig".into();
+    plane.apply(&config).await?;
+    let service = manifest["apiVersion"].as_str().unwrap().split('.').next().unwrap().to_owned();
+    manifest["apiVersion"] = format!("{service}.aws.m.upbound.io/v1beta1").into();
+    manifest["metadata"]["namespace"] = plane.namespace(&user.named(namespace)).await?.name.into();
+    manifest["spec"]["providerConfigRef"]["kind"] = "ClusterProviderConfig".into();
+    Ok(manifest)
+}
+
+#[test]
+fn a_table_survives_a_rename_and_a_move_into_a_namespace_with_no_write() {
+    run(async {
+        let (plane, user) = shared().await?;
+        let name = user.named("t");
+        let old = plane.apply(&table(&user, "t", "id")).await?;
+        old.settled().await?;
+        let item = json!({"TableName": name, "Item": {"id": {"S": "precious"}}});
+        user.cloud.json("dynamodb", "PutItem", item).await?;
+        let before = user.cloud.writes();
+
+        // The old one is pruned at once, before the new one has had a pass.
+        let manifest = table(&user, "renamed", "id").annotated(EXTERNAL_NAME, &name);
+        let renamed = plane.apply(&manifest).await?;
+        old.delete_and_wait().await?;
+        owned(&renamed, "True", "HandedOver").await?;
+
+        let moved = plane.apply(&namespaced(plane, &user, manifest, "team").await?).await?;
+        owned(&moved, "False", "Taken").await?;
+        renamed.delete_and_wait().await?;
+        owned(&moved, "True", "HandedOver").await?;
+        user.assert_quiet(&moved).await?;
+        assert_eq!((user.cloud.writes(), items(&user.cloud, &name).await?), (before, 1.into()));
+
+        moved.delete_and_wait().await?;
+        assert!(items(&user.cloud, &name).await.is_err());
+        Ok(())
+    });
+}
+
+#[test]
+fn of_two_tenants_with_one_role_the_later_writes_nothing_and_neither_deletes_nor_pins_it() {
+    run(async {
+        let (plane, user) = shared().await?;
+        let role = async |namespace, service| {
+            let policy = json!({"assumeRolePolicy": TRUST.replace("ec2", service)});
+            let manifest = user.manifest("iam/v1beta1/Role", "app", policy);
+            plane.apply(&namespaced(plane, &user, manifest, namespace).await?).await
+        };
+        let first = role("first", "ec2").await?;
+        first.settled().await?;
+        let (before, request) = (user.cloud.writes(), format!("GetRole&RoleName={}", first.name));
+
+        let second = role("second", "lambda").await?;
+        second.failing("taken by a resource outside this namespace").await?;
+        assert!(!second.get().await?.to_string().contains("first"));
+        second.delete_and_wait().await?;
+        assert!(user.cloud.query("iam", &request).await?.contains("ec2.amazonaws.com"));
+        assert_eq!(user.cloud.writes(), before);
+
+        let third = role("third", "ec2").await?;
+        owned(&third, "False", "Taken").await?;
+        third.annotate("crossplane.io/paused", "true").await?;
+        third.failing("Paused").await?;
+        first.delete_and_wait().await?;
+        assert!(user.cloud.query("iam", &request).await.is_err());
+        Ok(())
+    });
+}
+
+#[test]
+fn after_a_loss_of_state_a_role_of_the_same_name_in_another_account_is_left_alone() {
+    run(async {
+        let ((plane, user), (_, other)) = (shared().await?, shared().await?);
+        let manifest = user.manifest("iam/v1beta1/Role", "app", json!({"assumeRolePolicy": TRUST}));
+        let role = plane.apply(&manifest).await?;
+        role.settled().await?;
+        let create = format!("CreateRole&RoleName={}&AssumeRolePolicyDocument=%7B%7D", role.name);
+        other.cloud.query("iam", &create).await?;
+        role.annotate("crossplane.io/paused", "true").await?;
+        role.failing("Paused").await?;
+        lose_state(plane, &role).await?;
+        role.patch(json!({"spec": {"providerConfigRef": {"name": other.name}}})).await?;
+        role.annotate("crossplane.io/paused", Json::Null).await?;
+        role.failing("may lead to another account").await?;
+        // A resource that upjet left has no such annotation.
+        role.annotate("jetbridge.io/address", Json::Null).await?;
+        role.failing(&format!("the status shows arn:aws:iam::{}", user.cloud.id)).await?;
+        assert_eq!(other.cloud.writes(), [""; 0]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_mistyped_external_name_loses_no_secret_and_lets_nothing_go_in_silence() {
+    run(async {
+        let (plane, user) = shared().await?;
+        user.cloud.query("iam", "CreateUser&UserName=ci").await?;
+        let output = json!({"namespace": "default", "name": user.named("key")});
+        let manifest = user.manifest("iam/v1beta1/AccessKey", "k", json!({"user": "ci"}));
+        let key = plane.apply(&manifest.spec("writeConnectionSecretToRef", output)).await?;
+        key.settled().await?;
+        let (id, published) =
+            (key.external_name().await?, plane.secret("default", &user.named("key")));
+        let data = published.data().await?;
+
+        key.annotate(EXTERNAL_NAME, "AKIAMISTYPED00000000").await?;
+        key.failing("AKIAMISTYPED").await?;
+        published.delete_and_wait().await?;
+        key.annotate(EXTERNAL_NAME, id.as_str()).await?;
+        key.settled().await?;
+        assert_eq!(published.data().await?, data);
+
+        key.annotate(EXTERNAL_NAME, "AKIAMISTYPED00000000").await?;
+        key.failing("AKIAMISTYPED").await?;
+        key.delete_and_wait().await?;
+        key.event(&format!("{id}, whose state was set aside earlier, is left")).await?;
+        assert_eq!(
+            user.cloud.values("iam", "ListAccessKeys&UserName=ci", "AccessKeyId").await?,
+            [id]
+        );
         Ok(())
     });
 }

@@ -105,3 +105,52 @@ fn a_declared_account_stops_a_resource_whose_host_changes() {
         Ok(())
     });
 }
+
+#[test]
+fn with_no_definition_another_server_waits_for_approval_and_another_user_does_not() {
+    run(async {
+        let plane = ControlPlane::start().await?;
+        let (staging, production) =
+            (Postgres::start("admin").await?, Postgres::start("admin").await?);
+        staging.query("create role second superuser login password 'second'").await?;
+        production.query("create role app").await?;
+        let (plugin, include) =
+            (Tools::peers()?.plugin("postgresql")?, ["--include", "postgresql_role"]);
+        plane.install(&generate("postgresql-guard", &plugin, &include).join("crds")).await?;
+        let _process = Controller::new(BINARY, &plugin).with(&include).start(&plane).await?;
+        let configure = async |name: &str, host: &str, port: u16, user: &str| {
+            plane.put_secret("default", user, "password", user).await?;
+            let secret = json!({"namespace": "default", "name": user, "key": "password"});
+            let configuration = json!({"host": host, "port": port, "username": user, "sslmode": "disable", "passwordSecretRef": secret});
+            plane.apply(&json!({"apiVersion": "postgresql.jetbridge.io/v1beta1", "kind": "ProviderConfig", "metadata": {"name": name}, "spec": {"configuration": configuration}})).await
+        };
+        configure("default", "127.0.0.1", staging.port, "admin").await?;
+        configure("production", "127.0.0.1", production.port, "admin").await?;
+        let manifest = json!({
+            "apiVersion": "postgresql.jetbridge.io/v1alpha1", "kind": "Role", "metadata": {"name": "app"},
+            "spec": {"forProvider": {"name": "app", "login": true}},
+        });
+        let role = plane.apply(&manifest).await?;
+        role.settled().await?;
+
+        role.patch(json!({"spec": {"providerConfigRef": {"name": "production"}}})).await?;
+        role.failing("ProviderConfig default became ProviderConfig production").await?;
+        configure("default", "127.0.0.1", production.port, "admin").await?;
+        role.patch(json!({"spec": {"providerConfigRef": {"name": "default"}}})).await?;
+        role.failing("the setting port of ProviderConfig default changed").await?;
+        configure("default", "127.0.0.1", staging.port, "second").await?;
+        role.settled().await?;
+
+        configure("default", "localhost", staging.port, "second").await?;
+        let message = role.failing("the setting host").await?;
+        role.annotate("jetbridge.io/approved-plan", message.rsplit('=').next()).await?;
+        role.settled().await?;
+        role.delete_and_wait().await?;
+        let can_log_in = "select rolcanlogin from pg_roles where rolname = 'app'";
+        assert_eq!(
+            [staging.query(can_log_in).await?, production.query(can_log_in).await?],
+            ["", "f"]
+        );
+        Ok(())
+    });
+}

@@ -1,12 +1,12 @@
 //! The latest known version of each managed resource, kept as JSON text: a tenth of its parsed size.
 
 use std::{
-    collections::{HashMap, HashSet},
-    hash::{DefaultHasher, Hash, Hasher},
+    collections::{BTreeSet, HashMap, HashSet},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher},
     sync::Arc,
 };
 
-use jetbridge_lifecycle::{ConfigRef, Resource, annotation, condition};
+use jetbridge_lifecycle::{ConfigRef, Resource, annotation, condition, traces};
 use parking_lot::Mutex;
 
 use crate::{
@@ -24,6 +24,9 @@ pub struct Cache(Mutex<Contents>);
 struct Contents {
     resources: HashMap<Key, Cached>,
     users: HashMap<ConfigName, usize>,
+    counts: HashMap<KindId, usize>,
+    /// Each resource under the hash of each of its [`traces`].
+    traced: BTreeSet<(u64, Key)>,
 }
 
 struct Cached {
@@ -33,6 +36,7 @@ struct Cached {
     config: ConfigName,
     conditions: Conditions,
     first_due: Due,
+    traces: Box<[u64]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -107,6 +111,10 @@ pub fn intent(resource: &Resource) -> u64 {
     hasher.finish()
 }
 
+fn hash(trace: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(trace)
+}
+
 /// A version that is no number counts as 0, and is never taken for stale.
 fn version(resource: &Resource) -> u64 {
     resource.version().parse().unwrap_or_default()
@@ -152,9 +160,13 @@ impl Cache {
             config,
             conditions: Conditions::of(resource),
             first_due: first_due(resource),
+            traces: traces(resource).into_iter().map(hash).collect(),
         };
-        let old = cache.resources.insert(key.clone(), new);
-        match old.inspect(|old| cache.discount(old)) {
+        let old = cache.resources.remove(key).inspect(|old| cache.discount(key, old));
+        *cache.counts.entry(key.kind).or_default() += 1;
+        cache.traced.extend(new.traces.iter().map(|trace| (*trace, key.clone())));
+        cache.resources.insert(key.clone(), new);
+        match old {
             // A version that went back may have taken the status and the record with it.
             Some(old) if old.intent == intent && old.version <= version => Update::StatusOnly,
             Some(_) => Update::Intent,
@@ -169,12 +181,26 @@ impl Cache {
         if held.is_some_and(|(old, seen)| old.version != version(seen)) {
             return false;
         }
-        cache.resources.remove(key).inspect(|old| cache.discount(old));
+        cache.resources.remove(key).inspect(|old| cache.discount(key, old));
         true
     }
 
     pub fn keys_of(&self, kind: KindId) -> HashSet<Key> {
         self.0.lock().resources.keys().filter(|key| key.kind == kind).cloned().collect()
+    }
+
+    pub fn count(&self, kind: KindId) -> usize {
+        self.0.lock().counts.get(&kind).copied().unwrap_or(0)
+    }
+
+    /// The resources of a kind that have any of these traces.
+    pub fn traced(&self, kind: KindId, traces: &[String]) -> BTreeSet<Key> {
+        let (cache, first) = (self.0.lock(), Key { kind, namespace: None, name: "".into() });
+        let under = |trace: u64| {
+            let from = cache.traced.range((trace, first.clone())..);
+            from.take_while(move |(other, key)| *other == trace && key.kind == kind)
+        };
+        traces.iter().map(|trace| hash(trace)).flat_map(under).map(|(_, key)| key.clone()).collect()
     }
 
     /// Each comes with its [`first_due`].
@@ -206,7 +232,11 @@ impl Cache {
 }
 
 impl Contents {
-    fn discount(&mut self, gone: &Cached) {
+    fn discount(&mut self, key: &Key, gone: &Cached) {
+        self.counts.entry(key.kind).and_modify(|count| *count -= 1);
+        for trace in &gone.traces {
+            self.traced.remove(&(*trace, key.clone()));
+        }
         match self.users.get_mut(&gone.config) {
             Some(users @ 2..) => *users -= 1,
             _ => drop(self.users.remove(&gone.config)),

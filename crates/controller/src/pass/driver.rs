@@ -5,7 +5,7 @@ use std::{pin::pin, sync::Arc, time::Duration};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use jetbridge_cluster::store::StateSecret;
 use jetbridge_lifecycle::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Report,
+    Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin, Report,
     Resource, Store, TargetQuery, World, Writer,
 };
 use jetbridge_model::{Kind, SecretName, SecretRef, Secrets, Tagged};
@@ -15,7 +15,7 @@ use serde_json::Value as Json;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
-use super::{link::Link, managed::Managed, poll::FailedRead, secrets, services::Services};
+use super::{link::Link, managed::Managed, namesakes, poll::FailedRead, secrets, services::Services};
 use crate::{events, index::Dependency, queue::SURELY_SLOW};
 
 /// An apply that lasts longer may make way for further passes.
@@ -77,6 +77,15 @@ impl Cluster for Driver<'_, '_> {
         Ok(self.managed.find_targets(query).await?.into_iter().map(Found::Existing).collect())
     }
 
+    async fn namesakes(
+        &mut self,
+        traces: Vec<String>,
+        currency: Currency,
+    ) -> Result<Vec<Resource>, Fault> {
+        let Services { kinds, index, .. } = self.services;
+        namesakes::find(kinds, index, self.managed.key, &traces, currency).await
+    }
+
     async fn read_secrets(&mut self, names: Vec<SecretName>) -> Result<Secrets, Fault> {
         for name in &names {
             self.services.index.will_read(self.managed.key, Dependency::Secret(name.clone()));
@@ -106,6 +115,10 @@ impl Store for Driver<'_, '_> {
             Some(envelope) => Ok(Some(envelope)),
             None => self.state.load().await,
         }
+    }
+
+    async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault> {
+        self.state.load_other(other).await
     }
 
     async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {

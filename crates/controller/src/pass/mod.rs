@@ -3,6 +3,7 @@
 mod driver;
 mod link;
 mod managed;
+mod namesakes;
 mod poll;
 mod schedule;
 mod secrets;

@@ -7,7 +7,11 @@ mod late_init;
 
 use jetbridge_value::{Instance, Path};
 
-pub use self::{creation::Creation, difference::Difference, late_init::LateInit};
+pub use self::{
+    creation::Creation,
+    difference::{Difference, material},
+    late_init::LateInit,
+};
 use crate::{
     approval,
     desired::Inputs,

@@ -28,8 +28,22 @@ pub async fn delete(
         execution.note_deleted();
         execution.ledger.save(execution.pass).await?;
     }
-    execution.ledger.remove(execution.pass).await?;
-    execution.pass.remove_finalizer().await
+    let Execution { pass, ledger, .. } = execution;
+    // With a record of the object or of its create, the cloud's answer can be believed.
+    let is_unknown =
+        ledger.record.object.stored().is_none() && ledger.record.create == Create::None;
+    let name = pass.resource().external_name().filter(|_| is_unknown).map(str::to_owned);
+    release(execution, name.map(Notice::NotFound)).await
+}
+
+async fn release(
+    Execution { pass, ledger, .. }: &mut Execution<'_, '_, impl Applier>,
+    notice: Option<Notice>,
+) -> Result<End, Halt> {
+    ledger.remove(pass).await?;
+    let former = ledger.record.former.as_ref().and_then(|former| former.external_name.clone());
+    pass.notices.extend(notice.into_iter().chain(former.map(Notice::LeftBehind)));
+    pass.remove_finalizer().await
 }
 
 /// Lets the resource go, and leaves an object that is not ours to delete.
@@ -38,10 +52,18 @@ pub async fn let_go(
     object: &Instance,
 ) -> Result<End, Halt> {
     delete_deposed(execution, Some(object)).await?;
-    execution.ledger.remove(execution.pass).await?;
     let name = execution.name_of(object);
-    execution.pass.notices.push(Notice::LetGo(name));
-    execution.pass.remove_finalizer().await
+    let Execution { pass, ledger, .. } = execution;
+    // The record may be all that is left of a password.
+    let was_owned = ledger.stored().is_some_and(|stored| stored.provenance.may_delete());
+    if was_owned && pass.kind().block().holds_secrets() {
+        ledger.copy_aside(pass).await?;
+    }
+    let notice = match ledger.manager.clone() {
+        Some(manager) => Notice::LeftToOther(name, manager),
+        None => Notice::LetGo(name),
+    };
+    release(execution, Some(notice)).await
 }
 
 /// Deletes the object that `successor` has replaced, if there is one.

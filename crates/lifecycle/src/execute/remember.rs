@@ -13,7 +13,7 @@ use crate::{
     ledger::Ledger,
     pass::Pass,
     plan::Action,
-    record::{Provenance, Record},
+    record::Record,
     world::{Cluster, Store, Writer},
 };
 
@@ -26,7 +26,7 @@ pub async fn remember<W: Cluster + Store>(
 ) -> Result<BTreeSet<String>, Halt> {
     let (kind, mut initialized) = (pass.kind(), BTreeSet::new());
     let Comparison::Present { object, late_init, fit } = comparison else { return Ok(initialized) };
-    if ledger.record.provenance == Provenance::Stranger {
+    if ledger.record.provenance.is_foreign() {
         return Ok(initialized);
     }
     if let Some((patch, fields)) = late_init.to_patch(kind, &object.state) {

@@ -6,7 +6,10 @@ mod spec;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-pub use self::references::{reference_value, target_queries};
+pub use self::{
+    ownership::{repoint, resume},
+    references::{reference_value, target_queries},
+};
 use crate::{
     desired::Inputs,
     halt::{Halt, Halting, Problem, Step},

@@ -11,8 +11,8 @@ use crate::{
     outcome::{End, Notice},
     pass::Pass,
     policy::Policies,
-    record::{Object, Record, Standing},
-    resource::Resource,
+    record::{Create, Object, Record, Standing},
+    resource::{Resource, annotation},
     world::{Cluster, Store},
 };
 
@@ -42,10 +42,12 @@ fn names_replaced_object(resource: &Resource, record: &Record) -> bool {
     record.replaced_names.iter().any(|name| resource.external_name() == Some(name))
 }
 
-/// A restore from backup changes UIDs, so a matching external name counts too.
+/// A restore from backup changes UIDs, so a matching external name counts too, and so does a
+/// create that has shown no object yet.
 fn owns(kind: &Kind, resource: &Resource, record: &Record) -> bool {
     let name = naming::external_name(kind, resource);
     record.uid == resource.uid()
+        || !record.holds_object()
         || name.is_some() && record.external_name == name
         || names_replaced_object(resource, record)
 }
@@ -60,45 +62,81 @@ pub async fn claim<W: Cluster + Store>(
     if annotated == Annotated::Outdated {
         pass.notices.push(Notice::OutdatedName(record.external_name.clone().unwrap_or_default()));
     }
+    let is_back = names_former_object(pass.kind(), &resource, &record);
     let has_moved_on = annotated == Annotated::Changed && record.object.stored().is_some();
-    if !owns(pass.kind(), &resource, &record) || has_moved_on {
-        return disown(pass, ledger, record).await;
+    let is_own = owns(pass.kind(), &resource, &record);
+    ledger.record = record;
+    if !is_own && naming::external_name(pass.kind(), &resource).is_none() {
+        // Only its spec can tell, which a later stage has.
+        return Ok(Continue(ledger));
     }
-    if record.uid != resource.uid() {
-        // A stale copy of a deleted resource must not take its successor's record.
-        pass.confirm().await?;
+    if !is_own || has_moved_on || is_back && !ledger.record.holds_object() {
+        // The status must go first: without a record, its ID would lead back to the old object.
+        if resource.shows_object() {
+            return Ok(Break(End::Repointed));
+        }
+        repoint(pass, &mut ledger).await?;
+        return Ok(Continue(ledger));
     }
-    ledger.record = Record { uid: resource.uid().to_owned(), ..record };
+    if ledger.record.uid != resource.uid() {
+        resume(pass, &mut ledger).await?;
+    }
     if annotated != Annotated::Changed {
-        if !Standing::of(&ledger.record, &resource).is_unfinished() {
+        if !Standing::of(&ledger.record, pass.resource()).is_unfinished() {
             // A replacement that was to create first may have come to nothing.
             ledger.record.restore_deposed();
         }
-        ledger.announce(pass).await?;
+        // Only an observation can tell whether the object is still this resource's to announce.
+        if !naming::shows_foreign(&resource) {
+            ledger.announce(pass).await?;
+        }
     }
     Ok(Continue(ledger))
 }
 
-async fn disown<W: Cluster + Store>(
+fn names_former_object(kind: &Kind, resource: &Resource, record: &Record) -> bool {
+    let name = naming::external_name(kind, resource);
+    name.is_some() && record.former.as_ref().is_some_and(|former| former.external_name == name)
+}
+
+/// Takes up the record of an earlier resource of this name, whose annotations may be lost.
+pub async fn resume<W: Cluster + Store>(
     pass: &mut Pass<'_, W>,
-    mut ledger: Ledger,
-    record: Record,
-) -> Result<ControlFlow<End, Ledger>, Halt> {
-    if !record.holds_object() {
-        return Ok(Continue(ledger));
-    }
-    // The status must go first: without a record, its ID would lead back to the old object.
-    if pass.resource().shows_object() {
-        return Ok(Break(End::Repointed));
-    }
+    ledger: &mut Ledger,
+) -> Result<(), Halt> {
+    // A stale copy of a deleted resource must not take its successor's record.
+    pass.confirm().await?;
+    let (resource, record) = (pass.resource(), &mut ledger.record);
+    record.uid = resource.uid().to_owned();
+    let is_lost = matches!(record.create, Create::Open { .. })
+        && resource.time(annotation::CREATE_PENDING) < record.create.started();
+    let pending = record.create.started().filter(|_| is_lost).map(|time| time.to_string());
+    pass.annotate(&[(annotation::CREATE_PENDING, pending)]).await?;
+    ledger.save(pass).await
+}
+
+/// Sets the record aside, since the resource stands for another object. That may be an earlier one again.
+pub async fn repoint<W: Cluster + Store>(
+    pass: &mut Pass<'_, W>,
+    ledger: &mut Ledger,
+) -> Result<(), Halt> {
+    let mut record = std::mem::replace(&mut ledger.record, Record::new(pass.resource().uid()));
     ledger.copy_aside(pass).await?;
-    ledger.remove(pass).await?;
-    pass.notices.push(Notice::SetAside(record.external_name));
-    ledger.record.object = Object::Disowned;
-    if record.uid == pass.resource().uid() {
-        ledger.save(pass).await?;
+    let is_back = names_former_object(pass.kind(), pass.resource(), &record);
+    match record.former.take().filter(|_| is_back) {
+        Some(former) => {
+            pass.notices.push(Notice::Resumed(former.external_name.clone().unwrap_or_default()));
+            ledger.record = Record { uid: ledger.record.uid.clone(), ..*former };
+        }
+        None => ledger.record.object = Object::Disowned,
     }
-    Ok(Continue(ledger))
+    if record.holds_object() {
+        pass.notices.push(Notice::SetAside(record.external_name.clone()));
+        ledger.record.former = Some(record.into());
+    }
+    pass.set_address(None).await?;
+    pass.annotate(&[]).await?;
+    ledger.save(pass).await
 }
 
 /// Releases a deleted resource whose object is to stay.

@@ -2,10 +2,10 @@
 
 use jiff::Timestamp;
 
+use super::guard::moved;
 use crate::{
     halt::{Halt, Lag, Problem},
     ledger::Ledger,
-    naming,
     outcome::Notice,
     pass::Pass,
     record::{CONSISTENCY_GRACE, Create, Denials, Location, Record, Standing},
@@ -20,15 +20,11 @@ pub fn rule_out_others(
     here: Location,
 ) -> Result<(), Halt> {
     let there = &record.location;
-    let is_same_account = match &there.account {
-        Some(_) => there.account == here.account,
-        None => there.provider_config == here.provider_config,
-    };
     let was_deleted_by_us = record.replacement.approval().is_some();
     // A create follows only on an absence that was believed.
     let is_known_gone = was_deleted_by_us || standing.has_shown_no_object();
     let is_other_region = here.region.is_some() && there.region != here.region;
-    if !is_same_account || is_other_region && !is_known_gone {
+    if is_other_region && !is_known_gone {
         return Err(moved(there.clone(), here));
     }
     match record.create {
@@ -49,8 +45,7 @@ pub async fn confirm(pass: &mut Pass<'_, impl World>, ledger: &mut Ledger) -> Re
     }
     let denials = Denials::count(ledger.record.denials, pass.began, pass.world.now());
     let is_gone = denials.reads >= needed;
-    let was_ours = !naming::shows_stranger(pass.resource());
-    if is_gone && was_ours && ledger.record.replacement.approval().is_none() {
+    if is_gone && ledger.record.has_vanished() {
         // The record may be all that is left of a password, should the object come back after all.
         ledger.copy_aside(pass).await?;
         let name = ledger.record.external_name.as_deref().or(pass.resource().external_name());
@@ -59,8 +54,4 @@ pub async fn confirm(pass: &mut Pass<'_, impl World>, ledger: &mut Ledger) -> Re
     ledger.record.denials = Some(denials);
     ledger.save(pass).await?;
     if is_gone { Ok(()) } else { Err(Problem::Lagging(Lag::Unconfirmed).into()) }
-}
-
-pub fn moved(there: Location, here: Location) -> Halt {
-    Problem::Moved { there: there.into(), here: here.into() }.into()
 }

@@ -1,14 +1,16 @@
 //! Taking up an object for which there is no stored state.
 
 use jetbridge_model::{
-    Facts, Kind,
+    ACCOUNT, Facts, Kind,
     manifest::{Reader, Source},
 };
 use jetbridge_value::{Instance, Value};
 
 use super::{
     fill::{fill, reread},
+    guard,
     lookup::{Finder, Id, Lookup},
+    place,
 };
 use crate::{
     desired::Inputs,
@@ -23,6 +25,8 @@ use crate::{
 
 pub enum Adoption {
     Found(Instance),
+    /// The plugin keeps it nowhere but in its state, so no other resource can stand for it.
+    Assumed(Instance),
     /// No ID leads to an object, so far. A create may have made one all the same.
     Nothing,
     /// The resource may not create, and leads to no object.
@@ -60,6 +64,7 @@ pub async fn adopt(
     let is_deleted = resource.is_deleted();
     let is_guess = kind.rules.external_name.unverified && shown.get("id").is_null();
     let unrecoverable = Problem::Unrecoverable { id: Some(id.clone()) };
+    let is_assumed = !matches!(lookup, Lookup::Found(_));
     let mut found = match lookup {
         Lookup::Found(found) | Lookup::Assumed(found) => found,
         // A delete needs no more than the ID.
@@ -72,15 +77,30 @@ pub async fn adopt(
         _ => return Ok(Adoption::Nothing),
     };
 
+    let account = inputs.facts.get(ACCOUNT).map(String::as_str);
+    guard::match_status(kind, &shown, &found.state, account)?;
+    // A resource that has lost its state may have been waiting to replace the object that it shows.
+    let spec = inputs.desired.initial.clone().without_unknowns();
+    if let Some(argument) = place::elsewhere(pass, &found, &spec).await?
+        && shown.at(&argument) != found.state.at(&argument)
+    {
+        if is_deleted && !once_existed {
+            return Ok(Adoption::Nothing);
+        }
+        let value = found.state.at(&argument).to_text().unwrap_or_default();
+        return Err(Problem::Elsewhere { argument, value }.into());
+    }
+
     // What a read cannot return may still stand in the status and the connection Secret.
     let as_read = found.state.clone();
     let deletion_arguments = &kind.rules.lifecycle.deletion_arguments;
     fill(kind, &mut found.state, &shown, &|name| !deletion_arguments.contains(name));
     finder.fill_from_connection_secret(pass, &mut found.state).await?;
-    reread(pass, found, &as_read).await.map(Adoption::Found)
+    let found = reread(pass, found, &as_read).await?;
+    Ok(if is_assumed { Adoption::Assumed(found) } else { Adoption::Found(found) })
 }
 
-/// Reads `status.atProvider`, unless that shows a stranger's object or the external name has moved on.
+/// Reads `status.atProvider`, unless that shows someone else's object or the external name has moved on.
 fn shown_state(kind: &Kind, resource: &Resource, facts: &Facts) -> Value {
     let shown = Reader(Source::Status).object(&kind.layout, &resource.status()["atProvider"], "");
     let shown = shown.unwrap_or_default();
@@ -88,7 +108,7 @@ fn shown_state(kind: &Kind, resource: &Resource, facts: &Facts) -> Value {
         let derived = kind.external_name_of(&shown, facts);
         derived.is_some_and(|derived| derived != name) && shown.get("id").as_str() != Some(name)
     });
-    if naming::shows_stranger(resource) || is_stale && !kind.rules.external_name.unverified {
+    if naming::shows_foreign(resource) || is_stale && !kind.rules.external_name.unverified {
         Value::Null
     } else {
         shown

@@ -3,6 +3,7 @@
 use jetbridge_model::{EXTERNAL_NAME, Kind, Template, manifest};
 use jetbridge_value::{Instance, Path, Type, Value, json};
 
+use super::place;
 use crate::{
     connection,
     desired::Inputs,
@@ -113,7 +114,16 @@ impl Finder<'_> {
         let import_id = self.import_id(kind, pass.resource(), id, &seed);
         match pass.world.import(&import_id).await {
             Ok(imported) if imported.exists() && !took_id_for_secret(kind, &imported.state, id) => {
-                return Ok(pass.read(&imported).await?.map_or(Lookup::Absent, Lookup::Found));
+                // An import may look in the plugin's default place, and a seeded read looks in the spec's.
+                match pass.read(&imported).await? {
+                    Some(read) if place::elsewhere(pass, &read, &seed).await?.is_none() => {
+                        return Ok(Lookup::Found(read));
+                    }
+                    None if place::differences(kind, &imported.state, &seed).is_empty() => {
+                        return Ok(Lookup::Absent);
+                    }
+                    _ => {}
+                }
             }
             Ok(_) | Err(Fault::Refused(_)) => {}
             Err(fault) => return Err(fault.into()),

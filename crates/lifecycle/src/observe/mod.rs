@@ -3,16 +3,20 @@
 mod absence;
 mod adopt;
 mod fill;
+mod guard;
 mod lookup;
+mod place;
 mod provenance;
 mod recover;
 mod search;
 pub mod twins;
 mod unfinished;
+mod rivals;
+mod title;
 
 use jetbridge_value::Instance;
 
-use self::{absence::moved, adopt::Adoption, recover::Recovered};
+use self::{adopt::Adoption, recover::Recovered, rivals::Rank};
 pub use self::{
     fill::{complete, defaults},
     lookup::Finder,
@@ -26,14 +30,14 @@ use crate::{
     outcome::{Absence, Notice},
     pass::Pass,
     probation,
-    record::{Completion, Location, Object, Provenance, Standing},
+    record::{Completion, Location, Object, Provenance, Record, Standing},
     resource::annotation,
     status::{condition, whole_seconds},
     world::World,
 };
 
 pub enum Observation {
-    /// The record holds this state by now. Unless the object is a stranger's, so does the store.
+    /// The record holds this state by now. Unless the object is someone else's, so does the store.
     Present(Instance),
     Absent(Absence),
 }
@@ -45,68 +49,107 @@ pub async fn observe(
 ) -> Result<Observation, Halt> {
     let (kind, resource) = (pass.kind(), pass.resource().clone());
     let here = naming::location(kind, &resource, &inputs.facts, &inputs.desired.initial);
-    let there = ledger.record.location.clone();
-    // Another account may hold an object of the same name, which is not ours to touch.
-    let accounts = here.account.as_ref().zip(there.account.as_ref());
-    if ledger.record.holds_object() && accounts.is_some_and(|(here, there)| here != there) {
-        return Err(moved(there, here));
-    }
+    let here = guard::admit(&resource, &ledger.record, here)?;
+    let region = ledger.record.location.region.take();
+    ledger.record.location = Location { region, ..here.clone() };
 
-    let (standing, record) = (Standing::of(&ledger.record, &resource), &mut ledger.record);
-    let found = match record.object.stored() {
+    let standing = Standing::of(&ledger.record, &resource);
+    let found = match look(pass, ledger, inputs, &standing, here.clone()).await? {
+        Ok(found) => found,
+        Err(absence) => {
+            if inputs.policies.manages() && !resource.is_deleted() {
+                title::settle_absent(pass, ledger, inputs, &here).await?;
+            }
+            return Ok(Observation::Absent(absence));
+        }
+    };
+
+    ledger.record.location = here;
+    let is_new = !matches!(found, Sighting::Stored(_));
+    let is_adopted = matches!(found, Sighting::Adopted(_) | Sighting::Assumed(_));
+    let is_contestable = inputs.policies.manages() && !matches!(found, Sighting::Assumed(_));
+    let rank =
+        if is_new { Rank::by_status(&resource) } else { Rank::of(&ledger.record, &resource) };
+    let mut object = take_up(pass, ledger, inputs, &standing, found)?;
+    if is_contestable {
+        title::settle(pass, ledger, rank, &mut object).await?;
+    }
+    if is_adopted {
+        title::require_secrets(pass, ledger)?;
+    }
+    // No record may exist without the finalizer that removes it.
+    pass.annotate(&[]).await?;
+    ledger.save(pass).await?;
+    ledger.announce(pass).await?;
+    // Of two that adopt an object at once, at least one now sees the other's record.
+    if is_contestable && is_new && !ledger.record.provenance.is_foreign() {
+        title::settle(pass, ledger, Rank::of(&ledger.record, &resource), &mut object).await?;
+    }
+    let Record { provenance, external_name, .. } = &ledger.record;
+    if is_adopted || provenance.is_foreign() {
+        pass.notices.push(Notice::Adopted(external_name.clone().unwrap_or_default(), *provenance));
+    }
+    Ok(Observation::Present(object))
+}
+
+/// Finds the object, or says how its absence is known.
+async fn look(
+    pass: &mut Pass<'_, impl World>,
+    ledger: &mut Ledger,
+    inputs: &Inputs,
+    standing: &Standing,
+    here: Location,
+) -> Result<Result<Sighting, Absence>, Halt> {
+    let (kind, resource, record) = (pass.kind(), pass.resource().clone(), &mut ledger.record);
+    Ok(Ok(match record.object.stored() {
         Some(stored) => {
             let current = pass.restore(stored).await?;
             let read = pass.read(&current).await?;
-            match recover::lost_object(pass, ledger, inputs, &standing, read.is_some()).await? {
+            match recover::lost_object(pass, ledger, inputs, standing, read.is_some()).await? {
                 Some(recovered) => Sighting::Recovered(recovered, read),
                 None => match read {
                     Some(read) => Sighting::Stored(read),
                     None => {
-                        absence::rule_out_others(pass.began, &ledger.record, &standing, here)?;
+                        absence::rule_out_others(pass.began, &ledger.record, standing, here)?;
                         absence::confirm(pass, ledger).await?;
-                        return Ok(Observation::Absent(Absence::Vanished));
+                        return Ok(Err(Absence::Vanished));
                     }
                 },
             }
         }
-        None => match adopt::adopt(pass, record, inputs, &standing).await? {
+        None => match adopt::adopt(pass, record, inputs, standing).await? {
             Adoption::Found(object) => Sighting::Adopted(object),
-            Adoption::Missing(absence) => return Ok(Observation::Absent(absence)),
+            Adoption::Assumed(object) => Sighting::Assumed(object),
+            Adoption::Missing(absence) => return Ok(Err(absence)),
             Adoption::Nothing => {
-                match recover::lost_object(pass, ledger, inputs, &standing, false).await? {
+                match recover::lost_object(pass, ledger, inputs, standing, false).await? {
                     Some(recovered) => Sighting::Recovered(recovered, None),
                     // Only a deleted resource comes this far without the object that it once had.
                     None if naming::once_existed(kind, &resource, &ledger.record)
                         && resource.is_deleted() =>
                     {
                         absence::confirm(pass, ledger).await?;
-                        return Ok(Observation::Absent(Absence::Vanished));
+                        return Ok(Err(Absence::Vanished));
                     }
                     None => {
                         // Some creates overwrite, so a stranger's object has to be gone for certain too.
-                        if naming::shows_stranger(&resource) && !resource.is_deleted() {
+                        if naming::shows_foreign(&resource) && !resource.is_deleted() {
                             absence::confirm(pass, ledger).await?;
                         }
-                        return Ok(Observation::Absent(Absence::NeverMade));
+                        return Ok(Err(Absence::NeverMade));
                     }
                 }
             }
         },
-    };
-
-    ledger.record.location = Location { account: here.account.or(there.account), ..here };
-    let object = take_up(pass, ledger, inputs, &standing, found)?;
-    // No record may exist without the finalizer that removes it.
-    pass.annotate(&[]).await?;
-    ledger.save(pass).await?;
-    ledger.announce(pass).await?;
-    Ok(Observation::Present(object))
+    }))
 }
 
 /// How an object was found.
 enum Sighting {
     Stored(Instance),
     Adopted(Instance),
+    /// It was adopted, and exists only in the plugin's state.
+    Assumed(Instance),
     /// The second is the object that it was to replace, if that is still there.
     Recovered(Recovered, Option<Instance>),
 }
@@ -128,13 +171,15 @@ fn take_up(
             let stored = ledger.take_in(kind, &object)?;
             ledger.record.object.refresh(stored);
             ledger.ignore_emptied_nulls();
+            if ledger.is_unproven {
+                ledger.record.provenance = Provenance::Stranger;
+            }
             object
         }
-        Sighting::Adopted(object) => {
+        Sighting::Adopted(object) | Sighting::Assumed(object) => {
             let name = resource.external_name().map_or_else(|| name_of(&object), str::to_owned);
             let finder = Finder { record: &ledger.record, inputs };
             let provenance = provenance::judge(pass.subject, &resource, &finder, &object);
-            pass.notices.push(Notice::Adopted(name.clone(), provenance));
             ends_create |= provenance == Provenance::Created && standing.may_have_made_object();
             ledger.record.provenance = provenance;
             ledger.record.external_name = Some(name);
@@ -155,7 +200,7 @@ fn take_up(
         }
     };
     ledger.record.denials = None;
-    if ends_create && ledger.record.provenance != Provenance::Stranger {
+    if ends_create && !ledger.record.provenance.is_foreign() {
         let started = resource.time(annotation::CREATE_PENDING).unwrap_or(pass.began);
         let has_failed = !standing.is_unfinished() || ledger.record.aftermath.error.is_some();
         let completion = if has_failed { Completion::Partial } else { Completion::Whole };

@@ -53,6 +53,7 @@ fn by_status(resource: &Resource, policies: Policies, object: &Instance) -> Opti
         Provenance::Created,
         Provenance::Named(Trial::Passed),
         Provenance::Found(Trial::Passed),
+        Provenance::Received(Trial::Passed),
     ];
     match owned["status"].as_str() {
         Some("True") => ours.into_iter().find(|one| owned["reason"] == one.reason()),

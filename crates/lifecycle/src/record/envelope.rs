@@ -69,6 +69,8 @@ struct Fields {
     denials: Option<Denials>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     deposed_denials: Option<Denials>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    former: Option<Box<Fields>>,
     #[serde(flatten)]
     unknown: BTreeMap<String, Json>,
 }
@@ -156,6 +158,7 @@ impl From<Fields> for Record {
             resolved: fields.resolved,
             write_only: fields.write_only,
             repeat: fields.repeat,
+            former: fields.former.map(|former| Box::new((*former).into())),
             unknown: fields.unknown,
         }
     }
@@ -190,6 +193,7 @@ impl From<Record> for Fields {
             resolved: record.resolved,
             write_only: record.write_only,
             repeat: record.repeat,
+            former: record.former.map(|former| Box::new((*former).into())),
             unknown: record.unknown,
         }
     }

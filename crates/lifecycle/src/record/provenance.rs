@@ -15,6 +15,10 @@ pub enum Provenance {
     Found(Trial),
     /// Its name follows from the manifest, and nothing shows that it is ours. It is never stored.
     Stranger,
+    /// Its manager was deleted, and left it to this resource.
+    Received(Trial),
+    /// Another resource manages it. This is never stored either.
+    Taken,
 }
 
 /// An object that we did not create becomes ours to delete only once a pass has managed it.
@@ -27,11 +31,22 @@ pub enum Trial {
 
 impl Provenance {
     pub fn may_delete(self) -> bool {
-        !matches!(self, Self::Stranger | Self::Named(Trial::Pending) | Self::Found(Trial::Pending))
+        match self {
+            Self::Inherited | Self::Created => true,
+            Self::Named(trial) | Self::Found(trial) | Self::Received(trial) => {
+                trial == Trial::Passed
+            }
+            Self::Stranger | Self::Taken => false,
+        }
+    }
+
+    /// Whether the object is someone else's, and so is only observed.
+    pub fn is_foreign(self) -> bool {
+        matches!(self, Self::Stranger | Self::Taken)
     }
 
     pub(crate) fn pass_trial(&mut self) {
-        if let Self::Named(trial) | Self::Found(trial) = self {
+        if let Self::Named(trial) | Self::Found(trial) | Self::Received(trial) = self {
             *trial = Trial::Passed;
         }
     }
@@ -48,6 +63,8 @@ impl Provenance {
             Self::Named(_) => "Named",
             Self::Found(_) => "Found",
             Self::Stranger => "Stranger",
+            Self::Received(_) => "HandedOver",
+            Self::Taken => "Taken",
         }
     }
 }

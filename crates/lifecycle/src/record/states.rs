@@ -37,6 +37,8 @@ pub struct Record {
     /// Keyed digests of the write-only arguments, by path.
     pub(crate) write_only: BTreeMap<String, String>,
     pub(crate) repeat: Option<Repeat>,
+    /// The record that was last set aside. It comes back if its external name does.
+    pub(crate) former: Option<Box<Record>>,
     /// What a later release has stored is written back as it was.
     pub(crate) unknown: BTreeMap<String, Json>,
 }
@@ -125,6 +127,9 @@ pub struct Location {
     pub provider_config: String,
     pub account: Option<String>,
     pub region: Option<String>,
+    /// A digest of each setting that could lead elsewhere. The first release stored none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<BTreeMap<String, String>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 
 use super::wording::{ABSENT, DEPOSED_WAITS, Wording};
 use crate::{
-    naming::shows_stranger,
+    naming::shows_foreign,
     outcome::{Drift, Findings, Readiness, Setback},
     status::{OWNED, listed, set_condition},
 };
@@ -30,7 +30,7 @@ impl<'a> Draft<'a> {
         let status = wording.resource.status().as_object().cloned().unwrap_or_default().into();
         let mut draft = Self { status, wording, now };
         let is_absent = matches!(findings.readiness, Some(Readiness::Absent | Readiness::Creating));
-        if is_absent && shows_stranger(wording.resource) {
+        if is_absent && shows_foreign(wording.resource) {
             draft.forget_object();
         }
         if let Some(state) = &findings.state {
@@ -44,7 +44,8 @@ impl<'a> Draft<'a> {
         }
         if let Some(provenance) = findings.provenance {
             let status = if provenance.may_delete() { "True" } else { "False" };
-            draft.condition(OWNED, status, provenance.reason(), &wording.provenance(provenance));
+            let message = wording.provenance(provenance, findings.manager.as_ref());
+            draft.condition(OWNED, status, provenance.reason(), &message);
         }
         draft
     }

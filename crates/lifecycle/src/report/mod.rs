@@ -18,13 +18,12 @@ pub use self::{
 };
 use crate::{
     halt::{Failure, Halt, Lag, Problem, Step},
-    naming::shows_stranger,
     outcome::{Absence, Awaited, End, Findings, Hold, Notice, Outcome},
     pass::Pass,
-    record::{DENIAL_SPACING, Provenance},
+    record::DENIAL_SPACING,
     redact::Mask,
     resource::{Resource, annotation},
-    status::{condition, shortened},
+    status::{OWNED, condition, shortened},
     world::World,
 };
 
@@ -74,20 +73,15 @@ pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report 
     if outcome.end.has_status() && !resource.is_paused() {
         reporter.note_request();
     }
+    let was_owned = &condition(outcome.before.status(), OWNED)["reason"];
     for notice in &outcome.notices {
         let warning = match notice {
-            // Every pass finds a stranger's object anew.
-            Notice::Adopted(_, Provenance::Stranger) if shows_stranger(&outcome.before) => continue,
-            Notice::Adopted(_, provenance) => *provenance == Provenance::Stranger,
-            Notice::PartlyCreated(_)
-            | Notice::Overtaken(_)
-            | Notice::WrittenOff { .. }
-            | Notice::Twins(_) => true,
-            other => {
-                matches!(other, Notice::OutdatedName(_) | Notice::Vanished(_) | Notice::LetGo(_))
-            }
+            // Every pass finds someone else's object anew.
+            Notice::Adopted(_, how) if how.is_foreign() && was_owned == how.reason() => continue,
+            Notice::Adopted(_, how) => how.is_foreign(),
+            other => other.is_warning(),
         };
-        let (reason, message) = wording.notice(notice);
+        let (reason, message) = wording.notice(notice, outcome.findings.manager.as_ref());
         reporter.events.push(Event { warning, reason, message });
     }
     let next = match reporter.end(&outcome.end) {
@@ -203,14 +197,17 @@ impl Reporter<'_> {
         let mut differs =
             |reason, message| self.draft.condition("UpToDate", "False", reason, message);
         match hold {
-            Hold::Finalizer(_) => {
+            Hold::Finalizer(_) | Hold::Heir(_) => {
                 self.draft.condition("Ready", "False", "Deleting", &message);
                 return self.synced(Next::Poll);
             }
             Hold::Loop { .. } => differs("UpdateLoop", &message),
             Hold::CannotEmpty(_) => differs("CannotConverge", &message),
             Hold::Approval { of: Awaited::Replace(_), .. } => message.insert_str(0, "refused: "),
-            Hold::Approval { .. } | Hold::Missing(_) | Hold::Replacement { .. } => {}
+            Hold::Approval { .. }
+            | Hold::Missing(_)
+            | Hold::Replacement { .. }
+            | Hold::Taken(_) => {}
         }
         let (step, next) = match hold {
             Hold::Missing(Absence::NotFound(_) | Absence::Unnamed) => (Step::Observe, Next::Retry),

@@ -6,13 +6,15 @@ use jetbridge_value::{Diagnostic, Path};
 use crate::{
     decide::LOOP_INTERVAL,
     halt::{Halt, Lag, Problem, Step},
-    outcome::{Absence, Awaited, Hold, Notice, Obstacle, Proof, Setback, Wanting},
+    outcome::{Absence, Awaited, Hold, Manager, Notice, Obstacle, Proof, Setback, Wanting},
     plan::Action,
     record::{Location, Provenance},
     redact::{Mask, redact},
     resource::{
         Resource,
-        annotation::{APPROVED_PLAN, CREATE_PENDING, EXTERNAL_NAME, IGNORE_FIELDS},
+        annotation::{
+            APPROVED_PLAN, CREATE_PENDING, EXTERNAL_NAME, HAND_OVER, IGNORE_FIELDS, SECRET_OUTPUTS,
+        },
     },
     status::field_list,
     tags::TOKEN,
@@ -107,6 +109,29 @@ impl Wording<'_> {
                 place(there),
                 place(here)
             ),
+            Problem::MayHaveMoved { changed, approval } => format!(
+                "{}, so the resource may lead to another account or server than its object's, and nothing is done. Change \
+                 that back; or, if it is the same one, annotate with {APPROVED_PLAN}={approval}",
+                match changed.is_empty() {
+                    true =>
+                        "the ProviderConfig is not as it was, and there is no stored state".into(),
+                    false => changed.join(", and "),
+                }
+            ),
+            Problem::Namesake { old, new } => format!(
+                "the status shows {old}, but the resource now leads to {new} in another account, so nothing is done. Point \
+                 spec.providerConfigRef and its credentials back; or delete this resource with a policy that orphans"
+            ),
+            Problem::Elsewhere { argument, value } => format!(
+                "{}: the object that the external name leads to has {value:?} there, so it is not adopted. Correct the \
+                 field, or the annotation {EXTERNAL_NAME}",
+                self.kind.spell(argument)
+            ),
+            Problem::SecretsMissing { missing, place } => format!(
+                "the object's {} cannot be read from the cloud, so nothing is done. Restore {place} or the connection \
+                 Secret; or, to go on without, remove the annotation {SECRET_OUTPUTS}",
+                missing.join(" and ")
+            ),
             Problem::Taken(name) => format!(
                 "another object has the name {name} where the replacement would go, so nothing is deleted. Change the spec \
                  back, or remove that object in the cloud"
@@ -200,6 +225,14 @@ impl Wording<'_> {
                 field_list(self.kind, paths)
             ),
             Hold::Finalizer(other) => format!("Waiting for the finalizer {other}"),
+            Hold::Taken(Manager { name, .. }) => format!(
+                "the object is taken by {name}, so this resource changes nothing. Give it another name or external name, or \
+                 delete one of the two"
+            ),
+            Hold::Heir(heir) => format!(
+                "Waiting for {heir}, which may stand for the same object, to take it over. To delete the object instead, \
+                 annotate with {HAND_OVER}=Never"
+            ),
         }
     }
 
@@ -223,7 +256,13 @@ impl Wording<'_> {
     }
 
     /// There is nothing to say of an object that is ours.
-    pub fn provenance(&self, provenance: Provenance) -> String {
+    pub fn provenance(&self, provenance: Provenance, manager: Option<&Manager>) -> String {
+        if let Some(Manager { name, hands_over }) = manager {
+            let fate = if *hands_over { "handed over to this one" } else { "not handed over" };
+            return format!(
+                "The object is taken by {name}, so it is only observed. If that resource is deleted, the object is {fate}"
+            );
+        }
         match provenance {
             Provenance::Stranger => format!(
                 "The object was not made for this resource, so it is only observed, and stays if the resource is deleted. \
@@ -243,7 +282,7 @@ impl Wording<'_> {
     }
 
     /// Returns the event's reason and message.
-    pub fn notice(&self, notice: &Notice) -> (&'static str, String) {
+    pub fn notice(&self, notice: &Notice, manager: Option<&Manager>) -> (&'static str, String) {
         let (adopted, orphaned) = ("AdoptedExternalResource", "OrphanedExternalResource");
         match notice {
             Notice::OutdatedName(name) => (
@@ -259,15 +298,33 @@ impl Wording<'_> {
                     name.as_deref().unwrap_or("another object")
                 ),
             ),
-            Notice::Adopted(name, Provenance::Stranger) => {
-                ("NotOwned", format!("Found {name}. {}", self.provenance(Provenance::Stranger)))
+            Notice::Adopted(name, how) if how.is_foreign() => {
+                ("NotOwned", format!("Found {name}. {}", self.provenance(*how, manager)))
             }
+            Notice::Received => {
+                ("ReceivedExternalResource", "Took over from a resource that is deleted".into())
+            }
+            Notice::Resumed(name) => {
+                ("ResumedState", format!("The state that was set aside for {name} is in use again"))
+            }
+            Notice::LeftToOther(name, manager) => (
+                "LeftExternalResource",
+                format!("{name} stays in the cloud, since it is managed by {}", manager.name),
+            ),
+            Notice::NotFound(name) => (
+                orphaned,
+                format!(
+                    "{name} cannot be found, and no state was stored of it. If the object exists, it stays in the cloud"
+                ),
+            ),
+            Notice::LeftBehind(name) => (
+                orphaned,
+                format!("{name}, whose state was set aside earlier, is left in the cloud"),
+            ),
             Notice::Adopted(name, _) => (adopted, format!("Adopted the existing object {name}")),
             Notice::Vanished(name) => (
                 "ExternalResourceVanished",
-                format!(
-                    "The cloud no longer has {name}. Any state that was stored of it is set aside"
-                ),
+                format!("The cloud no longer has {name}. Its state is set aside"),
             ),
             Notice::LetGo(name) => (
                 orphaned,

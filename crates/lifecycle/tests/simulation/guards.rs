@@ -75,14 +75,25 @@ fn a_new_external_name_sets_the_old_record_aside_through_a_crash_at_any_point() 
 }
 
 #[test]
-fn a_namesake_takes_a_record_only_if_it_has_the_same_external_name() {
+fn a_namesake_takes_a_record_only_if_it_has_the_same_external_name_or_spec() {
     let first = settled(World::new(kind(false), &json!({})));
-    for (name, objects, set_aside) in [(Some("id-1"), 1, 0), (None, 2, 1)] {
+    for (name, spec, objects, set_aside, owned) in [
+        (Some("id-1"), json!({}), 1, 0, "Created"),
+        (None, json!({}), 1, 0, "Found"),
+        (None, json!({"size": "2"}), 1, 0, "Stranger"),
+        (None, json!({"zone": "b"}), 2, 1, "Created"),
+    ] {
         let metadata = json!({"uid": "another", "annotations": {annotation::EXTERNAL_NAME: name}});
         let mut world = World::new(kind(false), &json!({"metadata": metadata}));
         (world.record, world.cloud, world.applies) = (first.record.clone(), first.cloud.clone(), 1);
-        world.clean_passes(2);
+        world.edit(spec);
+        world.clean_passes(3);
         assert_eq!((world.cloud.len(), world.aside.len()), (objects, set_aside));
+        assert_eq!(world.cloud["id-1"], first.cloud["id-1"]);
+        assert_eq!(
+            jetbridge_lifecycle::condition(world.resource().status(), "Owned")["reason"],
+            owned
+        );
     }
 }
 

@@ -7,10 +7,10 @@ use std::{
 };
 
 use jetbridge_lifecycle::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Details, Fault, Fence, Found, Plugin, Report,
-    Resource, Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile, report,
+    Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin, Report,
+    Resource, Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile, report, traces,
 };
-use jetbridge_model::{ACCOUNT, Fate, SecretName, SecretRef, Secrets, Tagged};
+use jetbridge_model::{ACCOUNT, SETTING, Fate, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value, json, proposed_state};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
@@ -225,6 +225,21 @@ impl Cluster for Replica<'_, '_> {
         Ok(found.await?.into_iter().map(Found::Existing).collect())
     }
 
+    async fn namesakes(
+        &mut self,
+        wanted: Vec<String>,
+        _: Currency,
+    ) -> Result<Vec<Resource>, Fault> {
+        self.ask(|world| {
+            let all = world.others.iter().map(|party| party.versions.last().unwrap().clone());
+            let mut found: Vec<_> = all.filter(Json::is_object).map(Resource::from).collect();
+            found.retain(|other| traces(other).iter().any(|one| wanted.contains(&(*one).into())));
+            found.retain(|_| world.sabotage != Some(Sabotage::NoNamesakes));
+            found
+        })
+        .await
+    }
+
     async fn read_secrets(&mut self, names: Vec<SecretName>) -> Result<Secrets, Fault> {
         let mut secrets = self.ask(|world| world.secrets.clone()).await?;
         secrets.0.retain(|name, _| names.contains(name));
@@ -256,6 +271,14 @@ impl Store for Replica<'_, '_> {
         Ok(record)
     }
 
+    async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault> {
+        self.ask(|world| {
+            let mut others = world.others.iter();
+            others.find(|party| party.versions[0]["metadata"]["uid"] == other.uid())?.record.clone()
+        })
+        .await
+    }
+
     async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
         self.write_record(Some(envelope)).await
     }
@@ -275,8 +298,11 @@ impl Store for Replica<'_, '_> {
 
 impl Plugin for Replica<'_, '_> {
     async fn connect(&mut self, _: Option<String>) -> Result<Connected, Fault> {
-        let account = self.ask(|world| world.account.clone()).await?;
-        Ok(Connected { facts: [(ACCOUNT.into(), account)].into(), secrets: Vec::new() })
+        let fact = self.ask(|world| match world.host.clone() {
+            Some(host) => (format!("{SETTING}host"), host),
+            None => (ACCOUNT.into(), world.account.clone()),
+        });
+        Ok(Connected { facts: [fact.await?].into(), secrets: Vec::new() })
     }
 
     async fn upgrade(&mut self, version: i64, state: &str) -> Result<Value, Fault> {
@@ -350,7 +376,7 @@ impl Plugin for Replica<'_, '_> {
     async fn plan(&mut self, prior: &Instance, config: &Value) -> Result<Planned, Fault> {
         self.ask(|world| Planned {
             instance: proposed_state(world.kind.block(), &prior.state, config).into(),
-            requires_replace: vec![Path::of("zone")],
+            requires_replace: vec![Path::of("zone"), Path::of("project")],
         })
         .await
     }
@@ -425,6 +451,7 @@ fn carry_out(world: &mut World, prior: &Value, mut planned: Value) -> Value {
     if prior.is_null() {
         let name = planned.get("name").to_text();
         planned.insert("id", name.unwrap_or_else(|| format!("id-{}", world.applies)).into());
+        world.made_up.into_iter().for_each(|password| planned.insert("password", password.into()));
         assert!(!world.cloud.contains_key(&id(&planned)), "a blind second create");
     } else if !world.cloud.contains_key(&id(prior)) {
         return Value::Null;

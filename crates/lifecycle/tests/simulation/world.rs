@@ -23,10 +23,16 @@ pub struct World {
     pub record: Option<Vec<u8>>,
     /// It moves with every write, for compare-and-swap.
     pub record_version: u64,
+    /// The other resources of the kind, each with its record.
+    pub others: Vec<Party>,
     pub aside: Vec<Vec<u8>>,
     pub cloud: BTreeMap<String, Value>,
     /// The account that the ProviderConfig leads to.
     pub account: String,
+    /// Where the plugin knows no account, the server that its settings name.
+    pub host: Option<String>,
+    /// The password that the cloud gives a new object, and never tells again.
+    pub made_up: Option<&'static str>,
     pub is_kind_being_removed: bool,
     /// Whether a create is checked at once, as the controller does.
     pub checks_creates: bool,
@@ -49,6 +55,13 @@ pub struct World {
     pub random: fastrand::Rng,
 }
 
+/// A resource that the passes are not about for now.
+pub struct Party {
+    pub versions: Vec<Json>,
+    pub record: Option<Vec<u8>>,
+    record_version: u64,
+}
+
 /// Takes a safeguard out, to show that the simulation would notice.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Sabotage {
@@ -60,6 +73,8 @@ pub enum Sabotage {
     IgnoreLease,
     /// One read that finds no object is believed.
     BelieveOneRead,
+    /// No resource learns of another for the same object.
+    NoNamesakes,
 }
 
 pub fn secret(name: &str) -> SecretName {
@@ -103,6 +118,9 @@ impl World {
             targets: BTreeMap::new(),
             record: None,
             record_version: 0,
+            others: Vec::new(),
+            host: None,
+            made_up: None,
             aside: Vec::new(),
             cloud: BTreeMap::new(),
             account: "first".into(),
@@ -124,6 +142,29 @@ impl World {
 
     pub fn resource(&self) -> Resource {
         self.versions.last().unwrap().clone().into()
+    }
+
+    /// Adds a younger resource with this UID, and turns to it.
+    pub fn add(&mut self, uid: &str, patch: &Json) {
+        let mut versions = Self::new(self.kind.clone(), patch).versions;
+        versions[0]["metadata"]["uid"] = uid.into();
+        self.others.push(Party { versions, record: None, record_version: 0 });
+        self.turn_to(uid);
+    }
+
+    /// From now on, passes and changes are about the resource that had this UID at first.
+    pub fn turn_to(&mut self, uid: &str) -> &mut Self {
+        let mut others = self.others.iter_mut();
+        if let Some(party) = others.find(|party| party.versions[0]["metadata"]["uid"] == uid) {
+            std::mem::swap(&mut party.versions, &mut self.versions);
+            std::mem::swap(&mut party.record, &mut self.record);
+            std::mem::swap(&mut party.record_version, &mut self.record_version);
+        }
+        self
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.resource().json().is_null()
     }
 
     pub fn end(&self) -> Option<&End> {

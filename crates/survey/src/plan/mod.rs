@@ -110,6 +110,7 @@ impl Round<'_> {
             |given| vec![given],
         );
         namespaces.dedup();
+        start.state_namespaces = namespaces.iter().map(ToString::to_string).collect();
         for namespace in &namespaces {
             start.record = cluster.record(namespace, &given).await?;
             if start.record.is_some() {

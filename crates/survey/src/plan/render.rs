@@ -79,6 +79,8 @@ fn adoption_text(provenance: Provenance) -> &'static str {
         }
         Provenance::Named(_) => "the object exists, and the manifest names it",
         Provenance::Found(_) => "an object of this name exists, and counts as this resource's",
+        Provenance::Received(_) => "the object's manager is being deleted, and hands it over",
+        Provenance::Taken => "another resource manages the object, so it is only observed",
         Provenance::Stranger => {
             "an object of this name exists and was not made for this resource, so it is only observed"
         }

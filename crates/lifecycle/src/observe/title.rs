@@ -1,0 +1,97 @@
+//! Acting on what the rivals for an object allow.
+
+use jetbridge_value::{Instance, Value};
+
+use super::{
+    lookup::{Finder, Id},
+    rivals::{Claim, Rank, Title, weigh},
+};
+use crate::{
+    address::{self, Identity},
+    desired::Inputs,
+    halt::{Halt, Problem},
+    ledger::Ledger,
+    naming,
+    outcome::Notice,
+    pass::Pass,
+    record::{Location, Object, Provenance, Trial},
+    resource::annotation,
+    world::World,
+};
+
+/// Enters into the ledger who manages the object that it holds. An heir gets a fuller `object`.
+pub async fn settle(
+    pass: &mut Pass<'_, impl World>,
+    ledger: &mut Ledger,
+    rank: Rank,
+    object: &mut Instance,
+) -> Result<(), Halt> {
+    let (kind, location) = (pass.kind(), &ledger.record.location);
+    let Some(identity) = Identity::of_state(kind, &object.state) else { return Ok(()) };
+    match weigh(pass, &Claim { identity, location, rank, is_present: true }).await? {
+        Title::Clear => {}
+        Title::Taken(manager) => {
+            ledger.record.provenance = Provenance::Taken;
+            ledger.manager = Some(manager);
+        }
+        Title::Bequeathed(heir) => ledger.heir = Some(heir),
+        Title::Inherited(record) => {
+            if let Some(stored) = record.as_ref().and_then(|record| record.object.stored()) {
+                let inherited = pass.restore(stored).await?;
+                *object = pass.read(&inherited).await?.ok_or(Halt::Conflict)?;
+            }
+            ledger.record.object = Object::Adopted(ledger.take_in(kind, object)?);
+            ledger.record.write_only = record.map(|record| record.write_only).unwrap_or_default();
+            ledger.record.provenance = Provenance::Received(Trial::Pending);
+            pass.notices.push(Notice::Received);
+        }
+    }
+    Ok(())
+}
+
+/// Notes who manages the object that a create would make. Only that resource may make it again.
+pub async fn settle_absent(
+    pass: &mut Pass<'_, impl World>,
+    ledger: &mut Ledger,
+    inputs: &Inputs,
+    location: &Location,
+) -> Result<(), Halt> {
+    let (kind, resource) = (pass.kind(), pass.resource().clone());
+    let mut seed = inputs.desired.initial.clone().without_unknowns();
+    let id = Finder { record: &ledger.record, inputs }.id(kind, &resource, &seed, &Value::Null);
+    let mut address = None;
+    if let (Ok(Id::Known(id)), false) = (id, naming::cloud_assigns_name(kind)) {
+        if kind.block().fields.contains_key("id") {
+            seed.insert("id", id.into());
+        }
+        let rank = Rank::of(&ledger.record, &resource);
+        if let Some(identity) = Identity::of_state(kind, &seed) {
+            let claim = Claim { identity, location, rank, is_present: false };
+            if let Title::Taken(manager) = weigh(pass, &claim).await? {
+                ledger.manager = Some(manager);
+                address = Some(claim.identity.digest(location));
+            }
+        }
+    }
+    // A deleted manager waits for every resource whose annotation names its object.
+    if !ledger.record.holds_object() && !naming::once_existed(kind, &resource, &ledger.record) {
+        pass.set_address(address).await?;
+    }
+    Ok(())
+}
+
+/// Fails if an adopted object lacks secret values that it had, which a restore may yet bring back.
+pub fn require_secrets(pass: &Pass<'_, impl World>, ledger: &Ledger) -> Result<(), Halt> {
+    let (resource, record) = (pass.resource(), &ledger.record);
+    let Some(stored) = record.object.stored() else { return Ok(()) };
+    let held = address::secret_outputs(pass.kind(), stored);
+    let had = resource.annotation(annotation::SECRET_OUTPUTS).into_iter();
+    let missing = had.flat_map(|names| names.split(',')).filter(|name| {
+        pass.kind().block().fields.contains_key(*name) && !held.iter().any(|one| one == name)
+    });
+    let missing: Vec<String> = missing.map(Into::into).collect();
+    if missing.is_empty() || resource.is_deleted() || record.provenance.is_foreign() {
+        return Ok(());
+    }
+    Err(Problem::SecretsMissing { missing, place: pass.world.place() }.into())
+}
