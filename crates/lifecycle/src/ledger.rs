@@ -23,6 +23,8 @@ pub struct Ledger {
     pub manager: Option<Manager>,
     /// The resource that is to take over from this deleted one, and has not yet.
     pub heir: Option<String>,
+    /// The address of the object that a create would make, unless the cloud chooses its ID.
+    pub destination: Option<String>,
     /// The record is that of an earlier resource of this name, whose spec was another.
     pub is_unproven: bool,
     stored: Option<Snapshot>,
@@ -47,6 +49,7 @@ impl Ledger {
             record: Record::new(world.resource().uid()),
             manager: None,
             heir: None,
+            destination: None,
             is_unproven: false,
             stored: None,
         };

@@ -64,3 +64,8 @@ pub fn location(kind: &Kind, resource: &Resource, facts: &Facts, config: &Value)
         region: region(kind, config),
     }
 }
+
+/// Where a create would put an object, as the record has it.
+pub fn destination(id: &str, Location { region, account, .. }: &Location) -> String {
+    serde_json::json!([id, region, account]).to_string()
+}

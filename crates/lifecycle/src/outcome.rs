@@ -231,7 +231,10 @@ impl Notice {
                 | Self::LetGo(_)
                 | Self::NotFound(_)
                 | Self::LeftBehind(_)
- | Self::PartlyCreated(_) | Self::Overtaken(_) | Self::WrittenOff { .. } | Self::Twins(_)
+                | Self::PartlyCreated(_)
+                | Self::Overtaken(_)
+                | Self::WrittenOff { .. }
+                | Self::Twins(_)
         )
     }
 }

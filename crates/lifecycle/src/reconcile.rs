@@ -17,8 +17,7 @@ use crate::{
     observe::{self, Observation, observe, twins},
     outcome::{Absence, Drift, End, Findings, Outcome, Readiness},
     pass::{Pass, Subject},
-    probation,
-    resume,
+    probation, resume,
     world::{Applier, World},
 };
 

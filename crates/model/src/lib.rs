@@ -18,8 +18,8 @@ mod phrases;
 mod provider;
 mod rules;
 mod secrets;
-mod tag_search;
 mod site;
+mod tag_search;
 mod template;
 mod text;
 
@@ -37,7 +37,7 @@ pub use rules::{
     Rules,
 };
 pub use secrets::{SecretName, SecretRef, Secrets};
-pub use tag_search::{TagSearch, Tagged};
 pub use site::SETTING;
+pub use tag_search::{TagSearch, Tagged};
 pub use template::{EXTERNAL_NAME, Template};
 pub use text::{NotText, decode_text};

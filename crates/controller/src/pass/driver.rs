@@ -5,8 +5,8 @@ use std::{pin::pin, sync::Arc, time::Duration};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use jetbridge_cluster::store::StateSecret;
 use jetbridge_lifecycle::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin, Report,
-    Resource, Store, TargetQuery, World, Writer,
+    Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin,
+    Report, Resource, Store, TargetQuery, World, Writer,
 };
 use jetbridge_model::{Kind, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_value::{Instance, Path, Planned, Value};
@@ -15,7 +15,9 @@ use serde_json::Value as Json;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
-use super::{link::Link, managed::Managed, namesakes, poll::FailedRead, secrets, services::Services};
+use super::{
+    link::Link, managed::Managed, namesakes, poll::FailedRead, secrets, services::Services,
+};
 use crate::{events, index::Dependency, queue::SURELY_SLOW};
 
 /// An apply that lasts longer may make way for further passes.

@@ -58,6 +58,7 @@ pub async fn create(
     let pending = [
         (annotation::CREATE_PENDING, Some(started.to_string())),
         (annotation::EXTERNAL_NAME, naming::chosen_name(kind, &resource)),
+        (annotation::ADDRESS, ledger.destination.clone().filter(|_| !ledger.record.holds_object())),
     ];
     // A write that got no answer may be there all the same. Only this pass knows that no apply followed it.
     if let Err(problem) = pass.annotate(&pending).await.tolerated()? {

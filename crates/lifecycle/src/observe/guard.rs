@@ -14,8 +14,8 @@ use crate::{
 /// Returns the location to record. Another account may hold an object of the same name.
 pub fn admit(resource: &Resource, record: &Record, here: Location) -> Result<Location, Halt> {
     let there = &record.location;
-    let is_tied =
-        record.holds_object() || matches!(Standing::of(record, resource), Standing::Unfinished(_));
+    let is_unfinished = Standing::of(record, resource).is_unfinished();
+    let is_tied = record.holds_object() || is_unfinished && *there != Location::default();
     let (from, changed) = match (is_tied, &there.account, &here.account) {
         (true, Some(old), Some(new)) if old != new => return Err(moved(there.clone(), here)),
         (true, Some(_), Some(_)) => return Ok(here),

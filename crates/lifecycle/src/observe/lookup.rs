@@ -10,7 +10,7 @@ use crate::{
     halt::{Halt, Problem, fail},
     naming,
     pass::Pass,
-    record::{Location, Object, Record, Standing},
+    record::{Object, Record, Standing},
     resource::Resource,
     world::{Fault, World},
 };
@@ -86,9 +86,8 @@ impl Finder<'_> {
         let (seed, facts) =
             (self.inputs.desired.initial.clone().without_unknowns(), &self.inputs.facts);
         let Ok(Id::Known(id)) = self.id(kind, resource, &seed, &Value::Null) else { return None };
-        let Location { region, account, .. } = naming::location(kind, resource, facts, &seed);
-        (!naming::cloud_assigns_name(kind))
-            .then(|| serde_json::json!([id, region, account]).to_string())
+        let location = naming::location(kind, resource, facts, &seed);
+        (!naming::cloud_assigns_name(kind)).then(|| naming::destination(&id, &location))
     }
 
     /// Whether an object at the destination is ours: that was free just before a create that was not rejected.

@@ -8,11 +8,11 @@ mod lookup;
 mod place;
 mod provenance;
 mod recover;
+mod rivals;
 mod search;
+mod title;
 pub mod twins;
 mod unfinished;
-mod rivals;
-mod title;
 
 use jetbridge_value::Instance;
 
@@ -68,8 +68,10 @@ pub async fn observe(
     let is_new = !matches!(found, Sighting::Stored(_));
     let is_adopted = matches!(found, Sighting::Adopted(_) | Sighting::Assumed(_));
     let is_contestable = inputs.policies.manages() && !matches!(found, Sighting::Assumed(_));
-    let rank =
-        if is_new { Rank::by_status(&resource) } else { Rank::of(&ledger.record, &resource) };
+    let rank = match is_new {
+        true => title::rank_of_newcomer(pass, &Finder { record: &ledger.record, inputs }),
+        false => Rank::of(&ledger.record, &resource),
+    };
     let mut object = take_up(pass, ledger, inputs, &standing, found)?;
     if is_contestable {
         title::settle(pass, ledger, rank, &mut object).await?;

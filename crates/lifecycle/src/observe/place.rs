@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The usual names of the arguments that say where an object is.
-const ARGUMENTS: [&str; 11] = [
+const ARGUMENTS: [&str; 12] = [
     "database",
     "datacenter",
     "folder",
@@ -23,6 +23,7 @@ const ARGUMENTS: [&str; 11] = [
     "project",
     "project_id",
     "region",
+    "zone",
 ];
 
 /// The arguments of place for which both have a value, and not the same.

@@ -13,7 +13,7 @@ use crate::{
     outcome::Manager,
     pass::Pass,
     policy::Policies,
-    record::{Create, Location, Provenance, Record},
+    record::{Create, Location, Provenance, Record, Standing},
     resource::{Resource, annotation},
     status::{OWNED, condition},
     tenancy,
@@ -21,13 +21,15 @@ use crate::{
 };
 
 /// How strong a claim is. Of two equal ones, the older resource's wins.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     None,
     /// Its record holds the object, and no pass has managed that yet.
     Pending,
     /// It has lost its record, and its status says that the object is its own.
     Shown,
+    /// Its create of this very object may be under way, or has an unknown result.
+    Creating,
     Managed,
     Made,
 }
@@ -149,7 +151,7 @@ async fn find(pass: &mut Pass<'_, impl World>, claim: &Claim<'_>) -> Result<Vec<
     if is_maker && !own.is_deleted() {
         return Ok(Vec::new());
     }
-    let at_stake = claim.rank <= Rank::Shown || own.is_deleted() || naming::shows_foreign(&own);
+    let at_stake = claim.rank < Rank::Managed || own.is_deleted() || naming::shows_foreign(&own);
     let currency = if at_stake && claim.is_present { Currency::Checked } else { Currency::Cached };
     let mut rivals = Vec::new();
     for resource in pass.world.namesakes(traces(kind, &own, claim), currency).await? {
@@ -162,10 +164,17 @@ async fn find(pass: &mut Pass<'_, impl World>, claim: &Claim<'_>) -> Result<Vec<
         }
         let envelope = pass.world.load_other(&resource).await?;
         let record = envelope.and_then(|bytes| Record::from_bytes(&bytes).ok());
+        let is_creating = record.as_ref().is_some_and(|record| {
+            let there = claim.identity.id().map(|id| naming::destination(id, claim.location));
+            there.is_some()
+                && record.attempted == there
+                && Standing::of(record, &resource).may_have_made_object()
+        });
         let record = record.filter(|record| record.object.stored().is_some());
         let shown_id = resource.status()["atProvider"]["id"].as_str();
         let rank = match &record {
             Some(record) if holds(kind, record, claim) => Rank::of(record, &resource),
+            _ if is_creating => Rank::Creating,
             Some(_) => continue,
             None if address::annotated_object(&resource).is_some() => Rank::by_status(&resource),
             // Without the annotation, only its ProviderConfig says which account its status is of.

@@ -19,6 +19,15 @@ use crate::{
     world::World,
 };
 
+/// What a resource has to show for an object that its record does not hold yet.
+pub fn rank_of_newcomer(pass: &Pass<'_, impl World>, finder: &Finder<'_>) -> Rank {
+    match finder.record.attempted.is_some() && finder.may_have_made_it(pass.kind(), pass.resource())
+    {
+        true => Rank::Creating,
+        false => Rank::by_status(pass.resource()),
+    }
+}
+
 /// Enters into the ledger who manages the object that it holds. An heir gets a fuller `object`.
 pub async fn settle(
     pass: &mut Pass<'_, impl World>,
@@ -58,24 +67,26 @@ pub async fn settle_absent(
 ) -> Result<(), Halt> {
     let (kind, resource) = (pass.kind(), pass.resource().clone());
     let mut seed = inputs.desired.initial.clone().without_unknowns();
-    let id = Finder { record: &ledger.record, inputs }.id(kind, &resource, &seed, &Value::Null);
-    let mut address = None;
+    let finder = Finder { record: &ledger.record, inputs };
+    let id = finder.id(kind, &resource, &seed, &Value::Null);
     if let (Ok(Id::Known(id)), false) = (id, naming::cloud_assigns_name(kind)) {
         if kind.block().fields.contains_key("id") {
             seed.insert("id", id.into());
         }
-        let rank = Rank::of(&ledger.record, &resource);
+        let rank = Rank::of(&ledger.record, &resource).max(rank_of_newcomer(pass, &finder));
         if let Some(identity) = Identity::of_state(kind, &seed) {
             let claim = Claim { identity, location, rank, is_present: false };
             if let Title::Taken(manager) = weigh(pass, &claim).await? {
                 ledger.manager = Some(manager);
-                address = Some(claim.identity.digest(location));
             }
+            ledger.destination = Some(claim.identity.digest(location));
         }
     }
     // A deleted manager waits for every resource whose annotation names its object.
     if !ledger.record.holds_object() && !naming::once_existed(kind, &resource, &ledger.record) {
-        pass.set_address(address).await?;
+        // A create writes the annotation along with its intent, which saves a request.
+        let is_due = ledger.manager.is_some() || address::annotated_object(&resource).is_some();
+        pass.set_address(ledger.destination.clone().filter(|_| is_due)).await?;
     }
     Ok(())
 }

@@ -11,10 +11,9 @@ use crate::{
     desired::Inputs,
     halt::{Failure, Halt, Lag, Problem, Step},
     ledger::Ledger,
-    naming,
     outcome::Notice,
     pass::Pass,
-    record::{CONSISTENCY_GRACE, Create, Denials, Doubt, Location, Silence, Standing},
+    record::{CONSISTENCY_GRACE, Create, Denials, Doubt, Silence, Standing},
     resource::annotation,
     status::whole_seconds,
     world::World,
@@ -77,17 +76,10 @@ async fn grace(
 ) -> Result<Option<SignedDuration>, Halt> {
     let (kind, resource, record) = (pass.kind(), pass.resource(), finder.record);
     let spec = &finder.inputs.desired.initial;
-    let (here, there) =
-        (naming::location(kind, resource, &finder.inputs.facts, spec), &record.location);
-    let is_same_account = match there.account {
-        Some(_) => there.account == here.account,
-        None => *there == Location::default() || there.provider_config == here.provider_config,
-    };
     let is_named = !kind.rules.external_name.unverified
         && finder.destination(kind, resource).is_some()
         && finder.may_have_made_it(kind, resource);
     Ok(match searched {
-        _ if !is_same_account => None,
         Searched::Silent(lag) if record.aftermath.parents == parents(kind, spec) => Some(*lag),
         Searched::Unknown(_) if is_named => {
             matches!(finder.as_desired(pass).await?, Lookup::Absent).then_some(CONSISTENCY_GRACE)

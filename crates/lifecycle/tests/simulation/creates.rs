@@ -44,7 +44,8 @@ fn shown(world: &World, kind: &str) -> (bool, String) {
 fn waits_for_a_person(world: &mut World) -> bool {
     let applies = world.applies;
     world.clean_passes(200);
-    matches!(world.problem(), Some(Problem::Unfinished { .. })) && world.applies == applies
+    matches!(world.problem(), Some(Problem::Unfinished { .. } | Problem::Moved { .. }))
+        && world.applies == applies
 }
 
 fn is_at_rest(world: &World) -> bool {

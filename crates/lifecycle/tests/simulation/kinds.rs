@@ -1,4 +1,4 @@
-//! The resource types of the simulated plugin. `zone` forces a replacement, and `size` changes in place.
+//! The resource types of the simulated plugin. `zone` and `engine` force a replacement, and `size` changes in place.
 
 use std::sync::Arc;
 

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use crate::{
     kinds::{changed, kind, with_secret_and_references},
     passes::Running,
-    replica::Mishap,
+    replica::{Effect, Mishap},
     world::{Sabotage, World, password_ref},
 };
 
@@ -147,6 +147,18 @@ fn of_two_that_adopt_at_once_one_ends_up_as_the_manager() {
         let managers = ["u", "v"].map(|uid| owned(world.turn_to(uid))["status"] == "True");
         assert!(managers[0] != managers[1] && world.applies <= 2, "seed {seed}");
     }
+}
+
+#[test]
+fn an_object_is_taken_from_the_moment_that_its_create_is_sent() {
+    let mut world = World::new(kind(true), &manifest("a", "thing", "1"));
+    world.pass(0, &mut |effect| (effect == Effect::Create).then_some(Mishap::Crash));
+    world.add("v", &manifest("b", "thing", "2"));
+    world.annotate(annotation::EXTERNAL_NAME, "thing");
+    world.clean_passes(2);
+    assert_eq!((&owned(&world)["reason"], world.applies), (&json!("Taken"), 1));
+    world.turn_to("u").clean_passes(1);
+    assert_eq!(owned(&world)["reason"], "Created");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use jetbridge_value::Value;
 use serde_json::{Value as Json, json};
 
 use crate::{
-    kinds::{changed, kind, tagged_kind},
+    kinds::{add, changed, kind, tagged_kind},
     replica::{Effect, Mishap},
     world::World,
 };
@@ -18,10 +18,13 @@ fn put(world: &mut World, id: &str, zone: &str, size: &str) {
     world.cloud.insert(id.into(), Value::object(fields.map(|(name, value)| (name, value.into()))));
 }
 
-/// The spec has zone `a` and size `1`, and the cloud an object of the same name.
-fn beside(kind: Arc<Kind>, zone: &str, size: &str, annotations: Json) -> World {
+/// The spec has engine `a` and size `1`, and the cloud an object of the same name.
+fn beside(kind: Arc<Kind>, engine: &str, size: &str, annotations: Json) -> World {
+    let kind = changed(&kind, |schema, _| add(schema, "engine", json!("string"), false));
     let mut world = World::new(kind, &json!({"metadata": {"annotations": annotations}}));
-    put(&mut world, "thing", zone, size);
+    world.edit(json!({"engine": "a"}));
+    put(&mut world, "thing", "a", size);
+    world.cloud.get_mut("thing").unwrap().insert("engine", engine.into());
     world
 }
 
@@ -38,9 +41,9 @@ fn owned(world: &World) -> String {
 fn harms_strangers(adoption: AdoptionPolicy) -> bool {
     let mishaps = [Mishap::Crash, Mishap::Error, Mishap::LostAnswer];
     let objects = [("a", "1"), ("a", "9"), ("z", "1")];
-    objects.into_iter().cycle().take(300).zip(0..).any(|((zone, size), seed)| {
+    objects.into_iter().cycle().take(300).zip(0..).any(|((engine, size), seed)| {
         let mut world =
-            beside(kind(true), zone, size, json!({annotation::REPLACEMENT: "DeleteFirst"}));
+            beside(kind(true), engine, size, json!({annotation::REPLACEMENT: "DeleteFirst"}));
         world.options.adoption = adoption;
         let (theirs, mut random) = (world.cloud.clone(), fastrand::Rng::with_seed(seed));
         for pass in 0..8 {
@@ -80,8 +83,8 @@ fn a_strangers_object_is_ready_and_is_let_go_with_a_warning() {
 
 #[test]
 fn naming_a_strangers_object_or_approving_its_plan_takes_it_over() {
-    for (zone, by_name) in [("a", true), ("a", false), ("z", false)] {
-        let mut world = beside(kind(true), zone, "9", json!({}));
+    for (engine, by_name) in [("a", true), ("a", false), ("z", false)] {
+        let mut world = beside(kind(true), engine, "9", json!({}));
         world.clean_passes(2);
         let Some(End::Held(Hold::Approval { plan, of: Awaited::TakeOver(_) })) =
             world.end().cloned()
@@ -94,7 +97,7 @@ fn naming_a_strangers_object_or_approving_its_plan_takes_it_over() {
         }
         world.clean_passes(2);
         assert_eq!(world.cloud["thing"].get("size"), &"1".into());
-        assert_eq!(owned(&world), if zone == "a" { "True Named" } else { "True Created" });
+        assert_eq!(owned(&world), if engine == "a" { "True Named" } else { "True Created" });
         world.delete();
         world.clean_passes(1);
         assert!(world.cloud.is_empty());
@@ -103,10 +106,10 @@ fn naming_a_strangers_object_or_approving_its_plan_takes_it_over() {
 
 #[test]
 fn a_named_object_that_was_never_managed_outlives_its_resource() {
-    for (zone, size, mishap) in [("z", "1", None), ("a", "9", Some(Mishap::Rejected))] {
+    for (engine, size, mishap) in [("z", "1", None), ("a", "9", Some(Mishap::Rejected))] {
         let annotations =
             json!({annotation::EXTERNAL_NAME: "thing", annotation::REPLACEMENT: "DeleteFirst"});
-        let mut world = beside(kind(true), zone, size, annotations);
+        let mut world = beside(kind(true), engine, size, annotations);
         let theirs = world.cloud.clone();
         (0..3).for_each(|_| world.pass(0, &mut |_| mishap));
         assert_eq!(owned(&world), "False Named");
@@ -199,10 +202,10 @@ fn a_create_in_doubt_gives_no_claim_to_an_object_of_another_name() {
     let mut world = World::new(kind(true), &json!({}));
     world.pass(0, &mut |_| Some(Mishap::Denied));
     world.cloud.clear();
-    put(&mut world, "theirs", "z", "1");
+    put(&mut world, "theirs", "a", "9");
     let theirs = world.cloud.clone();
     world.annotate(annotation::EXTERNAL_NAME, "theirs");
-    world.clean_passes(2);
+    (0..2).for_each(|_| world.pass(0, &mut |effect| effect.is_apply().then_some(Mishap::Rejected)));
     assert_eq!(owned(&world), "False Named");
     world.delete();
     world.clean_passes(2);

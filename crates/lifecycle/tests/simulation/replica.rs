@@ -7,10 +7,11 @@ use std::{
 };
 
 use jetbridge_lifecycle::{
-    Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin, Report,
-    Resource, Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile, report, traces,
+    Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin,
+    Report, Resource, Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile,
+    report, traces,
 };
-use jetbridge_model::{ACCOUNT, SETTING, Fate, SecretName, SecretRef, Secrets, Tagged};
+use jetbridge_model::{ACCOUNT, Fate, SETTING, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value, json, proposed_state};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
@@ -376,7 +377,7 @@ impl Plugin for Replica<'_, '_> {
     async fn plan(&mut self, prior: &Instance, config: &Value) -> Result<Planned, Fault> {
         self.ask(|world| Planned {
             instance: proposed_state(world.kind.block(), &prior.state, config).into(),
-            requires_replace: vec![Path::of("zone"), Path::of("project")],
+            requires_replace: vec![Path::of("zone"), Path::of("engine")],
         })
         .await
     }

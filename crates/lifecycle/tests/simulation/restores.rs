@@ -152,16 +152,9 @@ fn a_namesake_in_another_account_is_not_adopted_after_a_loss_of_state() {
 
 #[test]
 fn an_object_in_another_place_than_the_specs_is_not_adopted() {
-    let in_projects = changed(&kind(false), |schema, _| {
-        let zone = schema.block.fields["zone"].clone();
-        schema.block.fields.insert("project".into(), zone);
-    });
-    let manifest = json!({
-        "metadata": {"annotations": {annotation::EXTERNAL_NAME: "orders"}},
-        "spec": {"forProvider": {"project": "other"}},
-    });
-    let mut world = World::new(in_projects, &manifest);
-    let fields = [("id", "orders"), ("project", "default"), ("zone", "a"), ("size", "1")];
+    let mut world = World::new(kind(false), &json!({}));
+    world.annotate(annotation::EXTERNAL_NAME, "orders");
+    let fields = [("id", "orders"), ("zone", "default"), ("size", "1")];
     world.cloud.insert("orders".into(), Value::object(fields.map(|(k, v)| (k, v.into()))));
     world.clean_passes(3);
     assert!(matches!(world.problem(), Some(Problem::Elsewhere { .. })));
