@@ -59,11 +59,11 @@ fn a_secret_is_masked_in_the_plugins_words_and_not_in_ours() {
         let stack = start(&[]).await?;
         let tenant = Tenant::new(&stack, "t").await?;
         let quoted = r#"word process, form hunter2+%26+co, body "hunter2 \u0026 co", basic dTpodW50ZXIyICYgY28."#;
-        tenant.cloud.on(Op::Plan).panic()?;
-        tenant.cloud.on(Op::Plan).always().deny(quoted)?;
+        tenant.cloud.on(Op::Plan).always().panic()?;
         let password = r#"{"word": "process", "key": "hunter2 & co"}"#;
         let thing = apply_with_password(&stack, &tenant, password).await?;
         thing.event("a new process takes its place").await?;
+        tenant.cloud.on(Op::Validate).always().deny(quoted)?;
         thing.event("word (sensitive), form (sensitive), body").await?;
         let shown = all_that_is_shown(&stack, &thing).await?;
         assert!(!shown.contains("hunter2") && !shown.contains("odW50ZXIy"), "{shown}");
