@@ -49,10 +49,8 @@ pub struct Soak {
 impl Soak {
     pub async fn run(self) -> Result<()> {
         let (parts, began) = (Parts::prepare().await?, Instant::now());
-        let rounds = match self.kills.div_ceil(KILLS_PER_ROUND) {
-            0 | 1 => 1,
-            several => several.next_multiple_of(self.clusters.get()),
-        };
+        let rounds =
+            self.kills.div_ceil(KILLS_PER_ROUND).max(1).next_multiple_of(self.clusters.get());
         let rounds = (0..rounds).map(|at| self.round(&parts, at + 1, (self.kills + at) / rounds));
         let mut rounds = stream::iter(rounds).buffer_unordered(self.clusters.get());
         let mut total = Tally::default();
