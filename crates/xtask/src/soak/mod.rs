@@ -78,10 +78,12 @@ impl Soak {
             tokio::try_join!(killing, join_all(mistakes).map(Ok))?;
             audit::of_the_end(&site, &mut churn).await?;
             let log = rig.log();
-            tally.count(
-                "lost creates whose object was found",
-                log.matches("result was lost").count(),
-            );
+            for (what, words) in [
+                ("lost creates found by their token", "carries the token"),
+                ("lost creates confirmed to have made nothing", "CreateLeftNoObject"),
+            ] {
+                tally.count(what, log.matches(words).count());
+            }
             tally.print_evidence(&log);
             anyhow::Ok(())
         };
