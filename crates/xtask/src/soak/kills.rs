@@ -33,7 +33,8 @@ pub async fn deal(
         let moment = await_moment(rig, site, churn, &mut calls, has_outage, &mut random);
         let moment = timeout(STANDSTILL, moment).await;
         let moment = moment.with_context(|| format!("no work came: {}", rig.process.log()))??;
-        let victim = if random.bool() && !rig.process.children().is_empty() {
+        // A plugin's death costs several starts, since its suspects get processes of their own.
+        let victim = if random.usize(..3) == 0 && !rig.process.children().is_empty() {
             rig.process.kill_children()?;
             "plugin"
         } else {
