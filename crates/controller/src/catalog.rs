@@ -34,7 +34,6 @@ pub struct Key {
     pub name: Arc<str>,
 }
 
-#[cfg(test)]
 impl Key {
     pub fn of(kind: KindId, resource: &jetbridge_lifecycle::Resource) -> Self {
         Self { kind, namespace: resource.namespace().map(Arc::from), name: resource.name().into() }

@@ -16,16 +16,19 @@ use crate::{
 /// The trace of every resource that has had no pass yet.
 pub const UNSEEN: &str = "";
 
-/// What tells an object from all others of its kind in one account.
+/// What tells an object from the others of its kind in one account, unless their parents differ.
 #[derive(PartialEq)]
 pub struct Identity(Vec<Option<String>>);
 
 impl Identity {
     /// `None` if nothing in the object identifies it.
     fn new(kind: &Kind, text: impl Fn(&str) -> Option<String>) -> Option<Self> {
+        let is_open = |name: &str| kind.block().fields.get(name).is_some_and(|one| !one.sensitive);
+        let text = |name: &str| text(name).filter(|_| is_open(name));
         let (rule, id) = (&kind.rules.external_name, text("id"));
         // An ID that is not enough for an import is unique only under the object's parents.
-        let templates = rule.import_id.iter().chain(rule.id.iter().filter(|_| id.is_none()));
+        let instead = rule.id.iter().chain(&rule.from_state).filter(|_| id.is_none());
+        let templates = rule.import_id.iter().chain(instead);
         let fields = templates.flat_map(Template::placeholders).chain(rule.argument.as_deref());
         let mut parts: Vec<_> = [id.clone()].into_iter().chain(fields.map(&text)).collect();
         parts.iter().any(Option::is_some).then(|| {

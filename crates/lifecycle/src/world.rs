@@ -65,7 +65,7 @@ pub trait Store {
 
     async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault>;
 
-    /// Reads the record of another resource.
+    /// Reads the record of a rival. Any change to that resource from here on calls for another pass.
     async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault>;
 
     /// Conflicts if another has written since our last load or swap.

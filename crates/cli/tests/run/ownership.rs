@@ -249,6 +249,29 @@ fn of_two_tenants_with_one_role_the_later_writes_nothing_and_neither_deletes_nor
 }
 
 #[test]
+fn the_stages_of_two_apis_share_a_name_and_are_two_objects() {
+    run(async {
+        let generated = Stack::generate("aws-stages", "aws_apigatewayv2_{api,stage}");
+        let stack = Stack::start(&generated, &[]).await?;
+        let (plane, user, mut stages) = (&stack.plane, stack.user().await?, Vec::new());
+        for name in ["a", "b"] {
+            let spec = json!({"name": name, "protocolType": "HTTP"});
+            let api = plane.apply(&user.manifest("apigatewayv2/v1beta2/API", name, spec)).await?;
+            let spec = json!({"apiIdRef": {"name": api.name}});
+            let stage = user.manifest("apigatewayv2/v1beta2/Stage", name, spec);
+            stages.push(plane.apply(&stage.annotated(EXTERNAL_NAME, "live")).await?);
+            stages.last().unwrap().settled().await?;
+        }
+        for stage in &stages {
+            stage.reconcile().await?;
+            owned(stage, "True", "Created").await?;
+        }
+        stages[0].delete_and_wait().await?;
+        stages[0].event("DeletedExternalResource").await.map(drop)
+    });
+}
+
+#[test]
 fn after_a_loss_of_state_a_role_of_the_same_name_in_another_account_is_left_alone() {
     run(async {
         let ((plane, user), (_, other)) = (shared().await?, shared().await?);

@@ -120,6 +120,7 @@ impl Store for Driver<'_, '_> {
     }
 
     async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault> {
+        namesakes::follow(&self.services.index, self.managed.key, other)?;
         self.state.load_other(other).await
     }
 

@@ -27,12 +27,18 @@ pub async fn find(
         if currency == Currency::Checked {
             catch_up(kinds, index, kind).await?;
         }
-        for key in index.cache().traced(kind, traces).into_iter().filter(|key| key != own) {
-            index.will_read(own, Dependency::Resource(key.clone()));
-            found.extend(index.cache().get(&key));
-        }
+        let keys = index.cache().traced(kind, traces).into_iter().filter(|key| key != own);
+        found.extend(keys.filter_map(|key| index.cache().get(&key)));
     }
     Ok(found)
+}
+
+/// Has `own` woken when its rival changes. Mere namesakes can be many, and wake nobody.
+pub fn follow(index: &Index, own: &Key, rival: &Resource) -> Result<(), Fault> {
+    let key = Key::of(own.kind.in_scope(rival.config_ref().scope), rival);
+    index.will_read(own, Dependency::Resource(key.clone()));
+    let is_current = index.cache().get(&key).is_some_and(|now| now.version() == rival.version());
+    if is_current { Ok(()) } else { Err(Fault::Conflict) }
 }
 
 /// Waits until the cache holds as many resources as the API server. To list them all would make

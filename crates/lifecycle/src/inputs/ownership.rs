@@ -8,12 +8,13 @@ use crate::{
     halt::Halt,
     ledger::Ledger,
     naming,
-    outcome::{End, Notice},
+    observe::heir_of_stored,
+    outcome::{End, Hold, Notice},
     pass::Pass,
     policy::Policies,
     record::{Create, Object, Record, Standing},
     resource::{Resource, annotation},
-    world::{Cluster, Store},
+    world::{Cluster, Store, World},
 };
 
 /// How the external-name annotation relates to the record.
@@ -140,8 +141,8 @@ pub async fn repoint<W: Cluster + Store>(
 }
 
 /// Releases a deleted resource whose object is to stay.
-pub async fn let_go<W: Cluster + Store>(
-    pass: &mut Pass<'_, W>,
+pub async fn let_go(
+    pass: &mut Pass<'_, impl World>,
     policies: Policies,
 ) -> Result<ControlFlow<End>, Halt> {
     // Uninstalling a provider must not destroy an estate. The record stays for a reinstall.
@@ -152,7 +153,15 @@ pub async fn let_go<W: Cluster + Store>(
     } else {
         pass.confirm().await?;
         let mut ledger = Ledger::open(pass.world).await?;
-        if ledger.stored().is_some_and(|record| owns(pass.kind(), pass.resource(), record)) {
+        let own = ledger.stored().filter(|record| owns(pass.kind(), pass.resource(), record));
+        if let Some(record) = own {
+            // The record may hold secret values that no adoption could read.
+            if pass.kind().block().holds_secrets()
+                && policies.manages()
+                && let Some(heir) = heir_of_stored(pass, record).await?
+            {
+                return Ok(Break(End::Held(Hold::Heir(heir))));
+            }
             ledger.remove(pass).await?;
         }
         pass.notices.push(Notice::Orphaned);

@@ -93,10 +93,12 @@ impl Finder<'_> {
     /// Whether an object at the destination is ours: that was free just before a create that was not rejected.
     pub fn may_have_made_it(&self, kind: &Kind, resource: &Resource) -> bool {
         let attempted = self.record.attempted.as_ref();
-        Standing::of(self.record, resource).may_have_made_object()
-            && !naming::cloud_assigns_name(kind)
-            && attempted
-                .is_none_or(|there| self.destination(kind, resource).as_ref() == Some(there))
+        let standing = Standing::of(self.record, resource);
+        // The first release stored no destination, and took a rejected create for one in doubt.
+        let is_there = attempted.map_or(standing.is_unfinished(), |there| {
+            self.destination(kind, resource).as_ref() == Some(there)
+        });
+        standing.may_have_made_object() && !naming::cloud_assigns_name(kind) && is_there
     }
 
     /// Imports, or else reads a state seeded from the ID.
@@ -159,8 +161,10 @@ impl Finder<'_> {
         object: &Instance,
     ) -> Result<(), Halt> {
         let kind = pass.kind();
-        // A setting exists wherever its owner does, and a create overwrites it.
-        if naming::cloud_assigns_name(kind) || kind.rules.lifecycle.setting {
+        // A setting with no name of its own exists wherever its owner does, and a create overwrites it.
+        let is_implied =
+            kind.rules.lifecycle.setting && kind.rules.external_name.argument.is_none();
+        if naming::cloud_assigns_name(kind) || is_implied {
             return Ok(());
         }
         match self.as_desired(pass).await? {

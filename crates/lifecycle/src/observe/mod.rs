@@ -2,8 +2,10 @@
 
 mod absence;
 mod adopt;
+mod claims;
 mod fill;
 mod guard;
+mod kin;
 mod lookup;
 mod place;
 mod provenance;
@@ -21,6 +23,7 @@ pub use self::{
     fill::{complete, defaults},
     lookup::Finder,
     search::parents,
+    title::heir_of_stored,
 };
 use crate::{
     desired::Inputs,
@@ -167,6 +170,9 @@ fn take_up(
     let (kind, resource) = (pass.kind(), pass.resource().clone());
     let name_of = |object: &Instance| naming::name_of(kind, &resource, &inputs.facts, object);
     let is_adopted = matches!(found, Sighting::Adopted(_));
+    // What a create left only in the plugin's state is nobody else's.
+    let is_own_state = matches!(found, Sighting::Assumed(_))
+        && resource.annotation(annotation::CREATE_SUCCEEDED).is_some();
     let mut ends_create = standing.is_unfinished() || matches!(found, Sighting::Recovered(..));
     let object = match found {
         Sighting::Stored(object) => {
@@ -181,7 +187,10 @@ fn take_up(
         Sighting::Adopted(object) | Sighting::Assumed(object) => {
             let name = resource.external_name().map_or_else(|| name_of(&object), str::to_owned);
             let finder = Finder { record: &ledger.record, inputs };
-            let provenance = provenance::judge(pass.subject, &resource, &finder, &object);
+            let provenance = match is_own_state {
+                true => Provenance::Created,
+                false => provenance::judge(pass.subject, &resource, &finder, &object),
+            };
             ends_create |= provenance == Provenance::Created && standing.may_have_made_object();
             ledger.record.provenance = provenance;
             ledger.record.external_name = Some(name);

@@ -5,6 +5,7 @@ use jetbridge_value::Instance;
 
 use super::lookup::Finder;
 use crate::{
+    naming,
     pass::{AdoptionPolicy, Subject},
     policy::Policies,
     record::{Provenance, Standing, Trial},
@@ -29,6 +30,8 @@ pub fn judge(
     if let Some(earlier) = by_status(resource, policies, object) {
         return earlier;
     }
+    // Tags name no namespace, so they may be those of the resource that had taken the object.
+    let is_marked = is_marked && !naming::shows_foreign(resource);
     let takes_all = options.adoption == AdoptionPolicy::Always;
     let trial = if takes_all { Trial::Passed } else { Trial::Pending };
     // A resource that may not create can only mean an object that exists.

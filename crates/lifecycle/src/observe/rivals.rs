@@ -1,22 +1,18 @@
-//! One object has one manager. Other resources that stand for it only observe, or take it over
-//! when the manager is deleted.
-//!
-//! A resource's record is its claim. Each resource writes only its own: an heir copies the record
-//! of a deleted manager, which waits for that and then lets go.
+//! Finding the other resources that stand for an object, and what each has to show for it.
 
 use jetbridge_model::Kind;
+use jetbridge_value::{Instance, Value};
 
+use super::kin::Parents;
 use crate::{
     address::{self, Identity, UNSEEN},
     halt::Halt,
     naming,
-    outcome::Manager,
     pass::Pass,
     policy::Policies,
     record::{Create, Location, Provenance, Record, Standing},
     resource::{Resource, annotation},
     status::{OWNED, condition},
-    tenancy,
     world::{Currency, World},
 };
 
@@ -62,139 +58,112 @@ fn has_made(reason: &str, resource: &Resource) -> bool {
 pub struct Claim<'a> {
     pub identity: Identity,
     pub location: &'a Location,
+    pub object: Sought<'a>,
     pub rank: Rank,
-    /// The object exists, so it is not about to be created.
-    pub is_present: bool,
+    /// Nothing but its name leads the resource to the object.
+    pub is_strangers: bool,
 }
 
-pub enum Title {
-    /// No other resource has a say.
-    Clear,
-    Taken(Manager),
-    /// A deleted manager leaves the object to this resource, with its record if it may see that.
-    Inherited(Option<Box<Record>>),
-    /// This resource is deleted, and the one described is yet to take over.
-    Bequeathed(String),
+#[derive(Clone, Copy)]
+pub enum Sought<'a> {
+    Read(&'a Instance),
+    /// The record has it so, and no plugin is at hand.
+    Stored(&'a Value),
+    /// It is absent, and this would create it.
+    Wanted(&'a Value),
 }
 
-struct Rival {
-    resource: Resource,
-    record: Option<Record>,
-    rank: Rank,
-}
+impl Claim<'_> {
+    pub fn is_present(&self) -> bool {
+        !matches!(self.object, Sought::Wanted(_))
+    }
 
-pub async fn weigh(pass: &mut Pass<'_, impl World>, claim: &Claim<'_>) -> Result<Title, Halt> {
-    let own = pass.resource().clone();
-    let rivals = find(pass, claim).await?;
-    let leaves_to = |manager: &Resource, heir: &Resource| {
-        manager.is_deleted() && !heir.is_deleted() && tenancy::may_inherit(manager, heir)
-    };
-    let is_bequest = |rival: &Rival| {
-        claim.is_present && rival.rank >= Rank::Managed && leaves_to(&rival.resource, &own)
-    };
-    let bequest = rivals.iter().find(|rival| is_bequest(rival) && claim.rank < Rank::Managed);
-    let rank = if bequest.is_some() { Rank::Managed } else { claim.rank };
-    let prevails = |rival: &&Rival| {
-        let (other, is_certain) = (&rival.resource, is_certain(claim, &rival.resource, &own));
-        if rival.rank == Rank::None || is_bequest(rival) {
-            false
-        } else if own.is_deleted() && !other.is_deleted() && rival.rank >= Rank::Managed {
-            is_certain || leaves_to(&own, other)
-        } else {
-            let is_adoption = claim.is_present && rank <= Rank::Pending;
-            let is_ahead = rival.rank > rank
-                || rival.rank == rank && (bequest.is_some() || age(other) < age(&own));
-            is_ahead && (is_certain || is_adoption)
+    fn state(&self) -> &Value {
+        match self.object {
+            Sought::Read(Instance { state, .. })
+            | Sought::Stored(state)
+            | Sought::Wanted(state) => state,
         }
-    };
-    if let Some(Rival { resource, .. }) = rivals.iter().find(prevails) {
-        let (name, hands_over) =
-            (tenancy::describe(resource, &own), tenancy::may_inherit(resource, &own));
-        return Ok(Title::Taken(Manager { name, hands_over }));
     }
-    if let Some(Rival { resource, record, .. }) = bequest {
-        let may_know = tenancy::may_know_secrets(resource, &own);
-        return Ok(Title::Inherited(record.clone().filter(|_| may_know).map(Box::new)));
-    }
-    let heir = rivals.iter().map(|rival| &rival.resource).find(|other| {
-        claim.is_present && rank >= Rank::Managed && leaves_to(&own, other) && may_want(other, &own)
-    });
-    Ok(heir.map_or(Title::Clear, |heir| Title::Bequeathed(tenancy::describe(heir, &own))))
 }
 
-/// A claim that may be to a namesake elsewhere only keeps others from adopting the object.
-fn is_certain(claim: &Claim<'_>, rival: &Resource, own: &Resource) -> bool {
-    let is_one_account = claim.location.account.is_some() || rival.config_ref() == own.config_ref();
-    is_one_account && tenancy::is_believed(rival, own)
+pub struct Rival {
+    pub resource: Resource,
+    pub record: Option<Record>,
+    pub rank: Rank,
 }
 
-fn age(resource: &Resource) -> (Option<&str>, &str) {
-    (resource.metadata()["creationTimestamp"].as_str(), resource.uid())
-}
-
-/// Whether a namesake stands for the object, or has yet to find out.
-fn may_want(other: &Resource, manager: &Resource) -> bool {
-    let ready = condition(other.status(), "Ready");
-    let has_looked = ready["status"] == "True" || ready["reason"] == "Creating";
-    // Those that come after the delete must not be able to put it off for ever.
-    let was_there = age(other).0 <= manager.metadata()["deletionTimestamp"].as_str();
-    address::annotated_object(other).is_some()
-        || naming::shows_foreign(other)
-        || !has_looked && was_there
-}
-
-/// The other resources that may manage the object, each with its claim.
-async fn find(pass: &mut Pass<'_, impl World>, claim: &Claim<'_>) -> Result<Vec<Rival>, Halt> {
+/// Leaves out those that only observe.
+pub async fn find(pass: &mut Pass<'_, impl World>, claim: &Claim<'_>) -> Result<Vec<Rival>, Halt> {
     let (kind, own) = (pass.kind(), pass.resource().clone());
-    // Where the cloud chooses IDs, each create makes an object of its own, whatever its ID.
-    let is_maker = claim.rank == Rank::Made && naming::cloud_assigns_name(kind);
+    let is_unique = is_made_anew(kind, claim.state());
+    let is_maker = claim.rank == Rank::Made && is_unique;
     if is_maker && !own.is_deleted() {
         return Ok(Vec::new());
     }
     let at_stake = claim.rank < Rank::Managed || own.is_deleted() || naming::shows_foreign(&own);
-    let currency = if at_stake && claim.is_present { Currency::Checked } else { Currency::Cached };
-    let mut rivals = Vec::new();
-    for resource in pass.world.namesakes(traces(kind, &own, claim), currency).await? {
+    let currency =
+        if at_stake && claim.is_present() { Currency::Checked } else { Currency::Cached };
+    let probe = if let Sought::Read(object) = claim.object { Some(object) } else { None };
+    let (mut rivals, mut parents) = (Vec::new(), Parents::of(kind, claim.state(), probe));
+    for resource in pass.world.namesakes(traces(kind, &own, claim, is_unique), currency).await? {
         let policies = Policies::of(&resource, pass.subject.options.management_policies);
         let reason = condition(resource.status(), OWNED)["reason"].as_str();
         let reason = reason.unwrap_or(Provenance::Inherited.reason());
         let has_its_own = is_maker && resource.shows_object() && has_made(reason, &resource);
-        if has_its_own || matches!(policies, Ok(Some(may)) if !may.manages()) {
+        if has_its_own
+            || matches!(policies, Ok(Some(may)) if !may.manages())
+            || parents.differ(pass, &resource).await?
+        {
             continue;
         }
         let envelope = pass.world.load_other(&resource).await?;
         let record = envelope.and_then(|bytes| Record::from_bytes(&bytes).ok());
-        let is_creating = record.as_ref().is_some_and(|record| {
-            let there = claim.identity.id().map(|id| naming::destination(id, claim.location));
-            there.is_some()
-                && record.attempted == there
-                && Standing::of(record, &resource).may_have_made_object()
-        });
-        let record = record.filter(|record| record.object.stored().is_some());
-        let shown_id = resource.status()["atProvider"]["id"].as_str();
-        let rank = match &record {
-            Some(record) if holds(kind, record, claim) => Rank::of(record, &resource),
-            _ if is_creating => Rank::Creating,
-            Some(_) => continue,
-            None if address::annotated_object(&resource).is_some() => Rank::by_status(&resource),
-            // Without the annotation, only its ProviderConfig says which account its status is of.
-            None if shown_id == claim.identity.id()
-                && resource.config_ref() == own.config_ref() =>
-            {
-                Rank::by_status(&resource)
-            }
-            None => Rank::None,
-        };
-        rivals.push(Rival { resource, record, rank });
+        if let Some(rank) = rank(kind, claim, &own, &resource, record.as_ref()) {
+            rivals.push(Rival { resource, record, rank });
+        }
     }
     Ok(rivals)
 }
 
-fn traces(kind: &Kind, own: &Resource, claim: &Claim<'_>) -> Vec<String> {
+/// Whether each create makes an object of its own, whatever ID that gets. A setting that takes its
+/// parent's ID is overwritten instead.
+fn is_made_anew(kind: &Kind, state: &Value) -> bool {
+    let mut required = kind.block().fields.iter().filter(|(_, field)| field.required);
+    let has_parents_id = required.any(|(name, _)| state.get(name) == state.get("id"));
+    naming::cloud_assigns_name(kind) && !(kind.rules.lifecycle.setting && has_parents_id)
+}
+
+/// `None` if its record holds another object.
+fn rank(
+    kind: &Kind,
+    claim: &Claim<'_>,
+    own: &Resource,
+    other: &Resource,
+    record: Option<&Record>,
+) -> Option<Rank> {
+    let id = claim.identity.id();
+    let is_creating = |record: &Record| {
+        id.is_some_and(|id| record.attempted == Some(naming::destination(id, claim.location)))
+            && Standing::of(record, other).may_have_made_object()
+    };
+    // Without the annotation, only its ProviderConfig says which account its status is of.
+    let is_shown = address::annotated_object(other).is_some()
+        || other.status()["atProvider"]["id"].as_str() == id
+            && other.config_ref() == own.config_ref();
+    match record {
+        Some(record) if holds(kind, record, claim) => Some(Rank::of(record, other)),
+        Some(record) if is_creating(record) => Some(Rank::Creating),
+        Some(record) if record.object.stored().is_some() => None,
+        _ if is_shown => Some(Rank::by_status(other)),
+        _ => Some(Rank::None),
+    }
+}
+
+fn traces(kind: &Kind, own: &Resource, claim: &Claim<'_>, is_unique: bool) -> Vec<String> {
     let name = naming::external_name(kind, own);
     // Where the ID follows from the spec, nothing on a new resource gives its object away.
-    let is_nameless =
-        kind.rules.external_name.argument.is_none() && !naming::cloud_assigns_name(kind);
+    let is_nameless = kind.rules.external_name.argument.is_none() && !is_unique;
     let unseen = (is_nameless && own.is_deleted()).then_some(UNSEEN);
     let others = [claim.identity.id(), name.as_deref(), unseen].into_iter().flatten();
     [claim.identity.digest(claim.location)].into_iter().chain(others.map(Into::into)).collect()

@@ -1,10 +1,11 @@
 //! Acting on what the rivals for an object allow.
 
-use jetbridge_value::{Instance, Value};
+use jetbridge_value::{Instance, Value, json};
 
 use super::{
+    claims::{Title, weigh},
     lookup::{Finder, Id},
-    rivals::{Claim, Rank, Title, weigh},
+    rivals::{Claim, Rank, Sought},
 };
 use crate::{
     address::{self, Identity},
@@ -14,7 +15,7 @@ use crate::{
     naming,
     outcome::Notice,
     pass::Pass,
-    record::{Location, Object, Provenance, Trial},
+    record::{Location, Object, Provenance, Record, Trial},
     resource::annotation,
     world::World,
 };
@@ -37,7 +38,9 @@ pub async fn settle(
 ) -> Result<(), Halt> {
     let (kind, location) = (pass.kind(), &ledger.record.location);
     let Some(identity) = Identity::of_state(kind, &object.state) else { return Ok(()) };
-    match weigh(pass, &Claim { identity, location, rank, is_present: true }).await? {
+    let is_strangers = ledger.record.provenance == Provenance::Stranger;
+    let claim = Claim { identity, location, object: Sought::Read(object), rank, is_strangers };
+    match weigh(pass, &claim).await? {
         Title::Clear => {}
         Title::Taken(manager) => {
             ledger.record.provenance = Provenance::Taken;
@@ -58,6 +61,28 @@ pub async fn settle(
     Ok(())
 }
 
+/// The resource that is yet to take over from this deleted one, which orphans its object.
+pub async fn heir_of_stored(
+    pass: &mut Pass<'_, impl World>,
+    record: &Record,
+) -> Result<Option<String>, Halt> {
+    let (kind, rank) = (pass.kind(), Rank::of(record, pass.resource()));
+    let state = record
+        .object
+        .stored()
+        .and_then(|stored| json::decode(&stored.state, &kind.state_type).ok());
+    let Some((state, identity)) = state.zip(Identity::of_record(kind, record)) else {
+        return Ok(None);
+    };
+    let (location, object) = (&record.location, Sought::Stored(&state));
+    Ok(
+        match weigh(pass, &Claim { identity, location, object, rank, is_strangers: false }).await? {
+            Title::Bequeathed(heir) => Some(heir),
+            Title::Clear | Title::Taken(_) | Title::Inherited(_) => None,
+        },
+    )
+}
+
 /// Notes who manages the object that a create would make. Only that resource may make it again.
 pub async fn settle_absent(
     pass: &mut Pass<'_, impl World>,
@@ -75,7 +100,13 @@ pub async fn settle_absent(
         }
         let rank = Rank::of(&ledger.record, &resource).max(rank_of_newcomer(pass, &finder));
         if let Some(identity) = Identity::of_state(kind, &seed) {
-            let claim = Claim { identity, location, rank, is_present: false };
+            let claim = Claim {
+                identity,
+                location,
+                object: Sought::Wanted(&seed),
+                rank,
+                is_strangers: false,
+            };
             if let Title::Taken(manager) = weigh(pass, &claim).await? {
                 ledger.manager = Some(manager);
             }

@@ -230,7 +230,7 @@ impl Wording<'_> {
                  delete one of the two"
             ),
             Hold::Heir(heir) => format!(
-                "Waiting for {heir}, which may stand for the same object, to take it over. To delete the object instead, \
+                "Waiting for {heir}, which may stand for the same object, to take it over. To go on without it, \
                  annotate with {HAND_OVER}=Never"
             ),
         }

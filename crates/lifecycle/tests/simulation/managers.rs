@@ -1,13 +1,17 @@
 //! Several resources that stand for one object.
 
-use std::cell::{Cell, RefCell};
+use std::{
+    cell::{Cell, RefCell},
+    sync::Arc,
+};
 
 use jetbridge_lifecycle::{End, Hold, annotation, condition};
+use jetbridge_model::Kind;
 use jetbridge_value::Value;
 use serde_json::{Value as Json, json};
 
 use crate::{
-    kinds::{changed, kind, with_secret_and_references},
+    kinds::{changed, kind, tagged_kind, with_secret_and_references},
     passes::Running,
     replica::{Effect, Mishap},
     world::{Sabotage, World, password_ref},
@@ -245,7 +249,9 @@ fn only_the_manager_makes_a_vanished_object_again() {
 
 #[test]
 fn secret_values_go_along_only_where_they_could_be_read() {
-    for (places, goes_along) in [(("a", "a"), true), (("", "a"), false)] {
+    for (places, policy, goes_along) in
+        [(("a", "a"), "Delete", true), (("a", "a"), "Orphan", true), (("", "a"), "Delete", false)]
+    {
         let mut world =
             World::new(with_secret_and_references(&kind(true)), &manifest(places.0, "thing", "1"));
         world.set_password("marker");
@@ -257,8 +263,10 @@ fn secret_values_go_along_only_where_they_could_be_read() {
         world.add("v", &manifest(places.1, "renamed", "1"));
         world.annotate(annotation::EXTERNAL_NAME, "thing");
         world.patch(&json!({"spec": {"writeConnectionSecretToRef": {"name": "details"}}}));
-        world.turn_to("u").delete();
-        world.turn_to("v").clean_passes(1);
+        world.turn_to("u").patch(&json!({"spec": {"deletionPolicy": policy}}));
+        world.delete();
+        settle(&mut world, &["u", "v"]);
+        assert!(world.turn_to("u").is_gone());
         let details = world.secrets.0.iter().find(|(name, _)| name.name == "details").unwrap().1;
         assert_eq!(details.contains_key("attribute.password"), goes_along);
     }
@@ -280,6 +288,90 @@ fn a_name_in_another_account_or_a_repeated_id_is_another_object() {
     world.add("v", &json!({"spec": {"forProvider": {"name": "none"}}}));
     world.clean_passes(2);
     assert_eq!(owned(&world)["reason"], "Created");
+}
+
+fn requiring(kind: &Kind, argument: &str) -> Arc<Kind> {
+    changed(kind, |schema, _| {
+        let field = json!({"shape": {"typed": "string"}, "required": true});
+        schema.block.fields.insert(argument.into(), serde_json::from_value(field).unwrap());
+    })
+}
+
+#[test]
+fn one_name_under_two_parents_is_two_objects() {
+    // The simulated plugin replaces for `engine`, and the name of `api_id` gives it away.
+    let kind = requiring(&requiring(&kind(true), "api_id"), "engine");
+    let under = |api: &str| json!({"spec": {"forProvider": {"apiId": api, "engine": api}}});
+    let mut world = World::new(kind, &under("a"));
+    world.clean_passes(2);
+    world.cloud.clear();
+    world.add("v", &under("b"));
+    world.clean_passes(2);
+    world.edit(json!({"size": "2"}));
+    world.clean_passes(2);
+    assert_eq!(world.cloud["thing"].get("size"), &"2".into());
+    world.delete();
+    world.clean_passes(1);
+    assert!(world.cloud.is_empty());
+}
+
+#[test]
+fn a_renamed_setting_that_has_its_parents_id_is_not_removed() {
+    let setting =
+        changed(&requiring(&kind(false), "name"), |_, rules| rules.lifecycle.setting = true);
+    let spec =
+        |name| json!({"metadata": {"name": name}, "spec": {"forProvider": {"name": "bucket"}}});
+    let mut world = World::new(setting, &spec("old"));
+    world.clean_passes(2);
+    world.add("v", &spec("new"));
+    world.turn_to("u").delete();
+    world.clean_passes(2);
+    // Its create overwrites.
+    assert!(world.cloud.remove("bucket").is_some());
+    settle(&mut world, &["v", "u"]);
+    assert!(world.is_gone() && world.cloud.contains_key("bucket"));
+}
+
+#[test]
+fn an_object_with_no_id_is_known_by_its_external_name() {
+    let named = changed(&kind(false), |schema, rules| {
+        // A field that is secret counts as little as one that is missing.
+        schema.block.fields.get_mut("id").unwrap().sensitive = true;
+        rules.external_name.from_state = "{name}".parse().ok();
+    });
+    let mut world = World::new(named, &json!({"spec": {"forProvider": {"name": "db"}}}));
+    world.clean_passes(2);
+    world.add("v", &json!({"metadata": {"name": "new"}, "spec": {"forProvider": {"name": "db"}}}));
+    world.annotate(annotation::EXTERNAL_NAME, "db");
+    world.turn_to("u").delete();
+    world.clean_passes(2);
+    assert!(world.cloud.contains_key("db"));
+}
+
+#[test]
+fn an_orphaned_object_does_not_fall_to_the_tenant_that_it_was_taken_from() {
+    let tagged =
+        changed(&tagged_kind(), |_, rules| rules.external_name.argument = Some("name".into()));
+    let mut world = World::new(tagged, &manifest("a", "thing", "1"));
+    world.patch(&json!({"spec": {"deletionPolicy": "Orphan"}}));
+    world.clean_passes(2);
+    world.add("v", &manifest("b", "thing", "2"));
+    world.clean_passes(1);
+    world.turn_to("u").delete();
+    settle(&mut world, &["u", "v"]);
+    assert_eq!((&owned(&world)["reason"], world.applies), (&json!("Stranger"), 1));
+}
+
+#[test]
+fn a_namesake_under_an_unknown_account_does_not_cancel_a_delete() {
+    let mut world = World { host: Some("api".into()), ..World::new(kind(true), &json!({})) };
+    world.clean_passes(2);
+    world.cloud.clear();
+    world.add("v", &json!({"spec": {"providerConfigRef": {"name": "other-token"}}}));
+    world.clean_passes(2);
+    world.delete();
+    world.clean_passes(1);
+    assert!(world.is_gone() && world.cloud.is_empty());
 }
 
 #[test]
