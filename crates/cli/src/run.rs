@@ -14,7 +14,7 @@ use clap::ArgAction;
 use jetbridge_controller::{Config, Limits};
 use jetbridge_lifecycle::Options;
 use jetbridge_model::Hooks;
-use jetbridge_plugin::{Launch, PoolLimits};
+use jetbridge_plugin::{Confinement, Environment, Launch, PoolLimits};
 use jiff::SignedDuration;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
@@ -82,6 +82,9 @@ pub struct Run {
     /// Hand this environment variable on to plugins. May be repeated
     #[arg(long, value_name = "NAME")]
     plugin_env: Vec<String>,
+    /// Let the confined plugins of ClusterProviderConfigs use this file, program or folder. May be repeated
+    #[arg(long, value_name = "PATH")]
+    plugin_file: Vec<PathBuf>,
     /// Where /metrics is served, or 0 for nowhere [default: :8080 in a pod]
     #[arg(long, value_name = "ADDR", env = "METRICS_BIND_ADDRESS")]
     metrics_bind_address: Option<String>,
@@ -170,11 +173,15 @@ impl Run {
             .plugin_env
             .iter()
             .filter_map(|name| Some((name.clone(), std::env::var(name).ok()?)));
+        let environment = Environment {
+            variables: passed_on.collect(),
+            confinement: Some(Confinement { named: self.plugin_file.into_iter().collect() }),
+        };
         let config = Config {
             lease: (self.sharding || self.leader_election.unwrap_or(in_pod))
                 .then(|| format!("jetbridge-{package}")),
             sharding: self.sharding.then_some(self.shard_lease),
-            launch: Launch { path: plugin, environment: passed_on.collect() },
+            launch: Launch { path: plugin, environment },
             options: Options {
                 management_policies: self.enable_management_policies,
                 default_tags: !self.skip_default_tags,

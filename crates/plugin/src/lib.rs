@@ -7,6 +7,7 @@
 //! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
 
 mod client;
+mod confinement;
 mod error;
 mod handshake;
 mod link;
@@ -19,10 +20,11 @@ mod wire;
 use std::path::Path;
 
 pub use client::{Plugin, ResourceType};
+pub use confinement::{Confinement, find_program};
 pub use error::Error;
 use jetbridge_value::PluginSchema;
 pub use pool::{Answer, Permit, Pool, PoolLimits, ProcessKey, Purpose, Running, STALLED};
-pub use process::Launch;
+pub use process::{Environment, Launch};
 pub use spawn::spawn;
 
 impl Plugin {

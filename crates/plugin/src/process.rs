@@ -14,7 +14,7 @@ use tokio::{
 };
 
 use crate::{
-    Error,
+    Confinement, Error,
     handshake::{self, Protocol},
     spawn::spawn,
 };
@@ -41,7 +41,27 @@ const INHERITED: [&str; 12] = [
 #[derive(Clone)]
 pub struct Launch {
     pub path: PathBuf,
-    pub environment: BTreeMap<String, String>,
+    pub environment: Environment,
+}
+
+/// What a process sees of this machine.
+#[derive(Clone, Default)]
+pub struct Environment {
+    pub variables: BTreeMap<String, String>,
+    /// With none, it reaches every file that this process does.
+    pub confinement: Option<Confinement>,
+}
+
+impl FromIterator<(String, String)> for Environment {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(variables: I) -> Self {
+        Self { variables: variables.into_iter().collect(), confinement: None }
+    }
+}
+
+impl<const N: usize> From<[(String, String); N]> for Environment {
+    fn from(variables: [(String, String); N]) -> Self {
+        Self::from_iter(variables)
+    }
 }
 
 /// Dropping it kills the process.
@@ -67,7 +87,12 @@ impl Process {
             .tempdir();
         let folder =
             folder.map_err(|error| format!("no temporary folder for its socket: {error}"))?;
-        let mut child = spawn(command(launch, &folder)).await.map_err(|error| error.to_string())?;
+        let mut command = command(launch, &folder);
+        if let Some(confinement) = &launch.environment.confinement {
+            let imposed = confinement.impose(&mut command, folder.path());
+            imposed.map_err(|cause| format!("it cannot be confined: {cause}"))?;
+        }
+        let mut child = spawn(command).await.map_err(|error| error.to_string())?;
         let mut stdout = BufReader::new(child.stdout.take().ok_or("it has no standard output")?);
         let (kill, killed) = mpsc::channel(1);
         let (report_end, mut ended) = watch::channel(None);
@@ -106,6 +131,12 @@ impl Process {
 fn command(launch: &Launch, folder: &TempDir) -> Command {
     let mut command = Command::new(&launch.path);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).env_clear();
+    // Go learns its share of the processors from /proc, which a confined process cannot read.
+    if launch.environment.confinement.is_some()
+        && let Ok(share) = std::thread::available_parallelism()
+    {
+        command.env("GOMAXPROCS", share.get().max(2).to_string());
+    }
     command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
     command.envs(["HOME", "TMPDIR", "PLUGIN_UNIX_SOCKET_DIR"].map(|name| (name, folder.path())));
     // We discard logs anyway. Switching them off saves the plugin the work of writing them.
@@ -117,7 +148,7 @@ fn command(launch: &Launch, folder: &TempDir) -> Command {
         .unwrap_or_default()
         .replace('-', "_");
     command.env("TF_LOG_SDK", "off").env(format!("TF_LOG_PROVIDER_{name}"), "off");
-    command.envs(&launch.environment).envs(handshake::GREETING);
+    command.envs(&launch.environment.variables).envs(handshake::GREETING);
     command
 }
 

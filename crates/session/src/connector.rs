@@ -1,33 +1,41 @@
 //! Resolving a ProviderConfig into settings, and starting a plugin with them.
 
-use std::{cell::Cell, collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{cell::Cell, path::PathBuf, sync::Arc};
 
 use jetbridge_lifecycle::{ConfigRef, Connected, Fault, redact};
 use jetbridge_model::{
-    ConfigFormat, ConfigRequest, Facts, FieldError, Provider, SecretRef, Secrets, Settings,
+    ConfigFormat, ConfigRequest, Facts, FieldError, Provider, Scope, SecretRef, Secrets, Settings,
 };
-use jetbridge_plugin::{Error, Launch, Permit, Plugin, Pool, ProcessKey};
+use jetbridge_plugin::{Confinement, Environment, Error, Launch, Permit, Plugin, Pool, ProcessKey};
 use jetbridge_value::{Diagnostic, msgpack};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 use tracing::debug;
 
-use crate::session::{Session, sentence};
+use crate::{
+    entitlement,
+    session::{Session, sentence},
+};
+
+const UNCONFINED: &str = "this node's kernel offers no Landlock to keep the plugin away from the controller's files, \
+    and no definition says which of its arguments reach them, so a namespaced resource may not use it; \
+    use a cluster-scoped resource, or have the operator enable Landlock or pass --trust-namespaces";
 
 pub struct Connector {
     pub provider: Arc<Provider>,
     pub format: Arc<dyn ConfigFormat>,
     pub plugin: PathBuf,
     pub ambient: Ambient,
-    /// Whether a namespaced ProviderConfig may use this process's identity and files.
+    /// Whether namespaced ProviderConfigs and resources may use this process's identity and files.
     pub trust_namespaces: bool,
     pub pool: Pool<Facts>,
 }
 
 /// What a trusted configuration inherits of this process's environment.
 pub enum Ambient {
-    /// The variables that the operator hands on, which override the configuration's.
-    Operator(BTreeMap<String, String>),
+    /// What the operator hands on: variables, which override the configuration's, and files for
+    /// the processes that are confined.
+    Operator(Environment),
     /// A person's environment stands in for a pod's identity. Beside a Secret it could only mislead.
     User,
 }
@@ -42,11 +50,12 @@ pub struct Origin<'a> {
 
 /// It holds credentials, so it has no `Debug`.
 pub struct Resolved {
-    /// Equal settings share one process, whichever ProviderConfig they come from.
+    /// Equal settings with equal rights to files share one process, whichever ProviderConfig they come from.
     pub process: ProcessKey,
     /// The settings hang on a file, whose changes no watch reports.
     pub reads_files: bool,
     settings: Settings,
+    confinement: Option<Confinement>,
     /// What errors call the origin.
     label: String,
 }
@@ -100,7 +109,8 @@ impl Connector {
         }
     }
 
-    pub fn resolve(&self, origin: &Origin<'_>, secrets: &Secrets) -> Result<Resolved, Fault> {
+    /// Returns the settings, and whether a file was read for them.
+    fn settings(&self, origin: &Origin<'_>, secrets: &Secrets) -> Result<(Settings, bool), Fault> {
         let (mut settings, reads_files) = self.ask(origin, |request| match origin.config {
             Some(_) => self.format.settings(request, secrets),
             None => self.format.own_settings(request),
@@ -108,29 +118,65 @@ impl Connector {
         // The environment may hold this process's own credentials.
         if self.is_trusted(origin) {
             match &self.ambient {
-                Ambient::Operator(variables) => settings.environment.extend(variables.clone()),
+                Ambient::Operator(given) => settings.environment.extend(given.variables.clone()),
                 Ambient::User if secrets.0.is_empty() => {
                     settings.environment = user_environment().chain(settings.environment).collect()
                 }
                 Ambient::User => {}
             }
         }
+        Ok((settings, reads_files))
+    }
+
+    /// A process that serves tenants gets no files but those that a trusted configuration names.
+    fn confinement(
+        &self,
+        origin: &Origin<'_>,
+        secrets: &Secrets,
+    ) -> Result<Option<Confinement>, Fault> {
+        let is_namespaced =
+            origin.config.is_some_and(|(named, _)| named.scope == Scope::Namespaced);
+        if !is_namespaced || self.trust_namespaces {
+            return Ok(None);
+        }
+        match (&self.ambient, Confinement::is_available()) {
+            (_, true) if !self.is_trusted(origin) => Ok(Some(Confinement::default())),
+            // A person's credentials lie wherever their tools keep them.
+            (Ambient::User, _) => Ok(None),
+            (Ambient::Operator(given), true) => {
+                // The region is the tenant's word, so it must not pass for a path.
+                let (settings, _) = self.settings(&Origin { region: None, ..*origin }, secrets)?;
+                let mut confinement = given.confinement.clone().unwrap_or_default();
+                confinement.named.extend(entitlement::named_by(&settings));
+                Ok(Some(confinement))
+            }
+            (Ambient::Operator(_), false) if is_vouched_for(&self.provider) => Ok(None),
+            (Ambient::Operator(_), false) => Err(Fault::Failed(UNCONFINED.into())),
+        }
+    }
+
+    pub fn resolve(&self, origin: &Origin<'_>, secrets: &Secrets) -> Result<Resolved, Fault> {
+        let (settings, reads_files) = self.settings(origin, secrets)?;
+        let confinement = self.confinement(origin, secrets)?;
         let label = origin.label();
         let config = msgpack::encode(&settings.config, &self.provider.config.implied_type());
         let config = config.map_err(|error| self.failed(&label, &settings, error.into()))?;
-        let environment = json!(settings.environment).to_string();
+        let environment =
+            json!([settings.environment, confinement.as_ref().map(Confinement::fingerprint)])
+                .to_string();
         let process =
             Sha256::new().chain_update(config).chain_update(environment).finalize().into();
-        Ok(Resolved { process, reads_files, settings, label })
+        Ok(Resolved { process, reads_files, settings, confinement, label })
     }
 
     /// Starts the process if it is not up. The pool has answered the permit.
     pub async fn open(
         &self,
-        Resolved { settings, label, .. }: Resolved,
+        Resolved { settings, confinement, label, .. }: Resolved,
         permit: Arc<Permit<Facts>>,
     ) -> Result<(Session, Connected), Fault> {
-        let process = self.pool.process(&permit, Box::pin(self.start(&settings))).await;
+        let process =
+            self.pool.process(&permit, Box::pin(self.start(&settings, confinement))).await;
         let process = process.map_err(|error| self.failed(&label, &settings, error))?;
         let facts = settings.facts.into_iter().chain(process.1.clone()).collect();
         let session = Session::new(process, permit, self.provider.clone());
@@ -142,10 +188,14 @@ impl Connector {
         Some(Session::new(Pool::running(&permit)?, permit, self.provider.clone()))
     }
 
-    async fn start(&self, settings: &Settings) -> Result<(Plugin, Facts), Error> {
+    async fn start(
+        &self,
+        settings: &Settings,
+        confinement: Option<Confinement>,
+    ) -> Result<(Plugin, Facts), Error> {
         debug!("starting a plugin process");
-        let launch =
-            Launch { path: self.plugin.clone(), environment: settings.environment.clone() };
+        let environment = Environment { variables: settings.environment.clone(), confinement };
+        let launch = Launch { path: self.plugin.clone(), environment };
         let Provider { config, provider_meta, capabilities, data_sources, .. } = &*self.provider;
         let plugin = Plugin::configured(
             &launch,
@@ -181,6 +231,12 @@ impl Connector {
         };
         Fault::Failed(format!("{label}: {text}").into())
     }
+}
+
+/// Whether a definition has seen to the arguments that reach local files: it either marks those of
+/// the provider block, or has a format that offers tenants none.
+fn is_vouched_for(provider: &Provider) -> bool {
+    provider.config_format.is_some() || !provider.config_rules.local_access.is_empty()
 }
 
 /// Leaves out what would have a plugin write logs, or serve elsewhere than we expect.

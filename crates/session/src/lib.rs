@@ -7,6 +7,7 @@
 //! This crate is internal to jetbridge: the stable surface is what the `jetbridge` crate re-exports.
 
 mod connector;
+mod entitlement;
 mod session;
 
 pub use connector::{Ambient, Connector, Origin, Resolved};

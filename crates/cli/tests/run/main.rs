@@ -7,6 +7,7 @@ mod any_plugin;
 mod azure;
 mod backup;
 mod changes;
+mod confinement;
 mod contract;
 mod crashes;
 mod cued;

@@ -269,6 +269,16 @@ fn pod_identity_reaches_only_the_plugins_that_ask_for_it() {
             .await?;
         vpc.settled().await?;
         assert_eq!(pod.vpcs("10.1.0.0/16").await?, [vpc.external_name().await?]);
+
+        // A tenant's process is confined, and still reads the token that its ClusterProviderConfig needs.
+        config["apiVersion"] = "aws.m.upbound.io/v1beta1".into();
+        config["kind"] = "ClusterProviderConfig".into();
+        stack.plane.apply(&config).await?;
+        let shared = json!({"kind": "ClusterProviderConfig", "name": "irsa"});
+        let vpc = in_namespace(user.vpc("t", "10.2.0.0/16"), "default");
+        let vpc = stack.plane.apply(&vpc.spec("providerConfigRef", shared)).await?;
+        vpc.settled().await?;
+        assert_eq!(pod.vpcs("10.2.0.0/16").await?, [vpc.external_name().await?]);
         Ok(())
     });
 }

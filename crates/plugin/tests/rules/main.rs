@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod answers;
+mod confinement;
 mod ends;
 mod patience;
 mod rig;

@@ -7,7 +7,7 @@ use jetbridge_testkit::{Op, test_plugin::HANDSHAKE};
 use crate::rig::*;
 
 async fn cause(rig: &mut Rig, handshake: &str) -> String {
-    rig.launch.environment.insert(HANDSHAKE.into(), handshake.into());
+    rig.launch.environment.variables.insert(HANDSHAKE.into(), handshake.into());
     match error(rig.start().await) {
         Error::Start { cause, .. } => cause,
         other => panic!("{other}"),
