@@ -27,6 +27,8 @@ pub async fn delete(
         execution.ledger.record.create = Create::None;
         execution.note_deleted();
         execution.ledger.save(execution.pass).await?;
+        // If the resource has changed meanwhile, the next pass needs the record to know of this delete.
+        execution.pass.confirm_afresh().await?;
     }
     let Execution { pass, ledger, .. } = execution;
     // With a record of the object or of its create, the cloud's answer can be believed.

@@ -123,3 +123,20 @@ fn an_object_that_must_not_return_by_itself_waits_for_approval() {
     world.clean_passes(6);
     assert!(world.cloud.is_empty(), "an approval counts once");
 }
+
+#[test]
+fn a_resource_that_changes_during_its_delete_goes_with_no_wait_and_no_warning() {
+    let mut world = World::new(kind(false), &json!({}));
+    world.clean_passes(2);
+    world.delete();
+    let cell = std::cell::RefCell::new(&mut world);
+    let (crashed, mut strike) = (std::cell::Cell::new(false), |_| None);
+    let mut pass = crate::passes::Running::start(&cell, 0, 0, &mut strike, &crashed);
+    while !cell.borrow().cloud.is_empty() {
+        assert!(pass.step());
+    }
+    cell.borrow_mut().annotate("label", "new");
+    pass.finish();
+    world.clean_passes(1);
+    assert!(world.is_gone() && world.events.iter().all(|event| !event.warning));
+}

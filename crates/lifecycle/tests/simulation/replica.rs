@@ -358,7 +358,10 @@ impl Plugin for Replica<'_, '_> {
                 world.lies -= 1;
                 return Instance::default();
             }
-            let Some(held) = world.cloud.get(&id(&current.state)) else {
+            // As in Google's projects, a name may be in use in several zones.
+            let zone = current.state.get("zone").to_text().unwrap_or_default();
+            let zonal = world.cloud.get(&format!("{zone}:{}", id(&current.state)));
+            let Some(held) = zonal.or(world.cloud.get(&id(&current.state))) else {
                 return Instance::default();
             };
             let mut read = world.kind.block().complete(held);

@@ -151,7 +151,7 @@ fn a_namesake_in_another_account_is_not_adopted_after_a_loss_of_state() {
 }
 
 #[test]
-fn an_object_in_another_place_than_the_specs_is_not_adopted() {
+fn an_object_is_sought_where_the_spec_says_and_adopted_nowhere_else() {
     let mut world = World::new(kind(false), &json!({}));
     world.annotate(annotation::EXTERNAL_NAME, "orders");
     let fields = [("id", "orders"), ("zone", "default"), ("size", "1")];
@@ -159,4 +159,9 @@ fn an_object_in_another_place_than_the_specs_is_not_adopted() {
     world.clean_passes(3);
     assert!(matches!(world.problem(), Some(Problem::Elsewhere { .. })));
     assert!(!world.resource().shows_object() && world.applies == 0);
+
+    let fields = [("id", "orders"), ("zone", "a"), ("name", "ours"), ("size", "1")];
+    world.cloud.insert("a:orders".into(), Value::object(fields.map(|(k, v)| (k, v.into()))));
+    world.clean_passes(1);
+    assert_eq!(world.resource().status()["atProvider"]["name"], "ours");
 }

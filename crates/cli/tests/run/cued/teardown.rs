@@ -73,7 +73,7 @@ fn is_held(secret: &Json) -> bool {
 #[test]
 fn a_namespace_goes_with_all_its_objects_though_the_rest_went_first_and_the_controller_restarts() {
     run(async {
-        let (mut stack, cloud) = (start(&[]).await?, Cloud::new()?);
+        let (mut stack, cloud) = (start(&["--trust-namespaces"]).await?, Cloud::new()?);
         let team = Team { plane: &stack.plane, cloud: &cloud, name: "team" };
         let (namespace, secret) = team.set_up().await?;
         let config = team.plane.apply(&team.config("own", "credentials")).await?;
@@ -118,7 +118,7 @@ fn a_namespace_goes_with_all_its_objects_though_the_rest_went_first_and_the_cont
 #[test]
 fn a_secret_is_held_while_a_config_in_use_names_it_and_can_be_rotated_all_along() {
     run(async {
-        let (mut stack, cloud) = (start(&[]).await?, Cloud::new()?);
+        let (mut stack, cloud) = (start(&["--trust-namespaces"]).await?, Cloud::new()?);
         let team = Team { plane: &stack.plane, cloud: &cloud, name: "team" };
         let ((_, secret), other) = (team.set_up().await?, team.secret("other").await?);
         team.plane.apply(&team.config("one", "credentials")).await?;
