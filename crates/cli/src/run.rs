@@ -82,9 +82,12 @@ pub struct Run {
     /// Hand this environment variable on to plugins. May be repeated
     #[arg(long, value_name = "NAME")]
     plugin_env: Vec<String>,
-    /// Let the confined plugins of ClusterProviderConfigs use this file, program or folder. May be repeated
+    /// Let the confined plugins of ClusterProviderConfigs read this file or folder, or run this program. May be repeated
     #[arg(long, value_name = "PATH")]
     plugin_file: Vec<PathBuf>,
+    /// Let them write in this folder. May be repeated
+    #[arg(long, value_name = "DIR")]
+    plugin_write: Vec<PathBuf>,
     /// Where /metrics is served, or 0 for nowhere [default: :8080 in a pod]
     #[arg(long, value_name = "ADDR", env = "METRICS_BIND_ADDRESS")]
     metrics_bind_address: Option<String>,
@@ -175,7 +178,10 @@ impl Run {
             .filter_map(|name| Some((name.clone(), std::env::var(name).ok()?)));
         let environment = Environment {
             variables: passed_on.collect(),
-            confinement: Some(Confinement { named: self.plugin_file.into_iter().collect() }),
+            confinement: Some(Confinement {
+                named: self.plugin_file.into_iter().collect(),
+                writable: self.plugin_write.into_iter().collect(),
+            }),
         };
         let config = Config {
             lease: (self.sharding || self.leader_election.unwrap_or(in_pod))

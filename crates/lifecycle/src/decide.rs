@@ -215,10 +215,14 @@ impl Situation<'_> {
         }
         // A delete ends the search, so it waits until a search that finds nothing can be believed.
         let standing = Standing::of(self.record, self.resource);
-        let by_token = standing.token().is_some() && self.kind.schema.list.is_some();
+        let lag = self.kind.rules.lifecycle.tag_search_lag.filter(|_| standing.token().is_some());
+        let lag = lag.filter(|_| self.kind.schema.list.is_none());
+        let by_token =
+            lag.is_some() || standing.token().is_some() && self.kind.schema.list.is_some();
         let by_name =
             standing.doubt().is_some() && self.record.attempted.is_some() && object.is_none();
-        if (by_token || by_name) && self.record.create.is_recent(self.now) {
+        let searched_up_to = self.now - SignedDuration::from_secs(lag.unwrap_or_default().into());
+        if (by_token || by_name) && self.record.create.is_recent(searched_up_to) {
             return Err(Problem::Lagging(Lag::AfterFailedCreate).into());
         }
         Ok(Decision::Change(match object {

@@ -27,6 +27,8 @@ pub enum Fate {
     Rejected,
     /// The cloud may well have made the object, as after a crash.
     InDoubt,
+    /// The cloud took the request, and a later step failed.
+    Accepted,
 }
 
 impl ErrorPhrases {
@@ -53,7 +55,7 @@ impl ErrorPhrases {
         // Some clouds throttle with a server error.
         let uncertain = if self.is_throttling(message) { Fate::Failed } else { Fate::InDoubt };
         let lists = [
-            (&self.acceptance, Fate::InDoubt),
+            (&self.acceptance, Fate::Accepted),
             (&self.uncertainty, uncertain),
             (&self.rejection, Fate::Rejected),
         ];

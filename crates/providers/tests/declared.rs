@@ -84,14 +84,14 @@ fn the_large_clouds_are_understood_with_no_definition() {
 fn only_an_error_that_shows_a_request_without_a_clear_answer_leaves_a_create_in_doubt() {
     let errors = resolve("").provider.errors;
     for (fate, message) in [
-        (Fate::InDoubt, "waiting for VPC (vpc-1) create: StatusCode: 403, api error Denied"),
-        (Fate::InDoubt, "creating Thing (a): reading Thing (t-1): StatusCode: 404"),
-        (Fate::InDoubt, "Error tagging thing: StatusCode: 400, api error Throttling: slow down"),
+        (Fate::Accepted, "waiting for VPC (vpc-1) create: StatusCode: 403, api error Denied"),
+        (Fate::Accepted, "creating Thing (a): reading Thing (t-1): StatusCode: 404"),
+        (Fate::Accepted, "Error tagging thing: StatusCode: 400, api error Throttling: slow down"),
         (Fate::InDoubt, "creating VPC: StatusCode: 500, api error InternalError"),
-        (Fate::InDoubt, "creating Server: polling after Create: unexpected status 403"),
+        (Fate::Accepted, "creating Server: polling after Create: unexpected status 403"),
         (Fate::InDoubt, "Post https://x: read tcp 10.0.0.1:1->10.0.0.2:443: connection reset"),
         (Fate::InDoubt, r#"Post "https://x": EOF"#),
-        (Fate::InDoubt, "creating Org: operation error Mail: DescribeOrg, StatusCode: 403"),
+        (Fate::Accepted, "creating Org: operation error Mail: DescribeOrg, StatusCode: 403"),
         (Fate::InDoubt, "502 Bad Gateway"),
         (Fate::Rejected, "creating DB: StatusCode: 400, InvalidState: updating now, waiting for x"),
         (Fate::Rejected, "creating Rule: StatusCode: 400, no such status: Bad Gateway"),

@@ -154,11 +154,11 @@ impl Session {
         let (applied, phrases) = (applied.await.map_err(fault)?, &self.provider.errors);
         // An error about one field is a mistake in the spec, whatever it quotes.
         let fate_of = |error: &Diagnostic| match phrases.fate(&error.message) {
-            Fate::InDoubt if !error.path.is_empty() => Fate::Failed,
+            Fate::InDoubt | Fate::Accepted if !error.path.is_empty() => Fate::Failed,
             fate => fate,
         };
         // A plugin that reports success has surely done something.
-        let fate = applied.errors.iter().map(fate_of).max().unwrap_or(Fate::InDoubt);
+        let fate = applied.errors.iter().map(fate_of).max().unwrap_or(Fate::Accepted);
         Ok(ApplyReply { applied, fate })
     }
 }

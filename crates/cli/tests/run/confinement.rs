@@ -118,7 +118,9 @@ fn a_tenants_object_cannot_be_filled_from_the_controllers_file_though_nothing_ma
 /// The test plugin with no definition. Its cloud is a folder, and so one of the controller's files.
 async fn start(controller: Controller, label: &str) -> Result<(Stack, Cloud)> {
     let generated = generate(label, &test_plugin::binary()?, &[]);
-    let (stack, cloud) = (Stack::around(controller, &generated, &[]).await?, Cloud::new()?);
+    let cloud = Cloud::new()?;
+    let stack =
+        Stack::around(controller, &generated, &["--plugin-write", &cloud.address()]).await?;
     for via in [Via::Cluster, Via::Shared, Via::Own] {
         let spec = json!({"configuration": {"cloud": cloud.address()}});
         stack.plane.apply(&via.config("test", spec)).await?;
@@ -136,11 +138,11 @@ async fn trust_namespaces(stack: &mut Stack) -> Result<()> {
 }
 
 #[test]
-fn a_folder_opens_to_a_cluster_provider_config_that_names_it_and_to_trusted_namespaces() {
+fn a_folder_opens_to_cluster_provider_configs_by_a_flag_and_to_trusted_namespaces() {
     run(async {
         let granted = Cloud::new()?;
         let controller = Controller::new(BINARY, &test_plugin::binary()?)
-            .with(&["--plugin-file", &granted.address()]);
+            .with(&["--plugin-write", &granted.address()]);
         let (mut stack, cloud) = start(controller, "test-confined").await?;
         let own = thing(&stack.plane, Via::Own, "own").await?;
         own.failing("Permission denied").await?;
@@ -149,7 +151,7 @@ fn a_folder_opens_to_a_cluster_provider_config_that_names_it_and_to_trusted_name
         thing(&stack.plane, Via::Shared, "shared").await?.settled().await?;
         assert_eq!((cloud.things()?.len(), cloud.processes()?.len()), (2, 2));
 
-        // A relative path names nothing, so only the operator's flag opens this folder.
+        // The flag opens a folder however a configuration spells it.
         let up = "../".repeat(std::env::current_dir()?.components().count());
         let spec = json!({"configuration": {"cloud": format!("{up}{}", granted.address())}});
         for (via, name) in [(Via::Own, "not-flagged"), (Via::Shared, "flagged")] {

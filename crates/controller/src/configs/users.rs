@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 use jetbridge_cluster::api::{self, crd_name, optional, request};
-use jetbridge_lifecycle::{ConfigRef, Fault};
+use jetbridge_lifecycle::{ConfigRef, Fault, Resource};
 use jetbridge_model::Scope;
 use kube::api::{ApiResource, GroupVersionKind, ListParams};
 
@@ -91,7 +91,9 @@ async fn named_in(
             let Some(page) = request(format!("list {}", crd_name(&kind)), list).await? else {
                 break;
             };
-            named.extend(page.items.iter().map(|resource| resource.config_ref()));
+            // A composite or a StoreConfig may lie under the domain too, and uses no ProviderConfig.
+            let is_managed = |one: &&Resource| !is_foreign || one.spec()["forProvider"].is_object();
+            named.extend(page.items.iter().filter(is_managed).map(Resource::config_ref));
             params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
             if params.continue_token.is_none() {
                 break;

@@ -50,7 +50,9 @@ pub async fn create(
         .filter(|doubt| doubt.token.is_some() || finder.may_have_made_it(kind, &resource));
     ledger.record.attempted = finder.destination(kind, &resource);
     ledger.record.aftermath.parents = parents(kind, &inputs.desired.initial);
-    (ledger.record.aftermath.error, ledger.record.aftermath.silence) = (None, None);
+    ledger.record.aftermath.error = None;
+    ledger.record.aftermath.silence = None;
+    ledger.record.aftermath.was_accepted = false;
     ledger.record.create = Create::intended(started, creation.token.clone(), earlier_doubt.clone());
     ledger.record.location =
         naming::location(kind, &resource, &inputs.facts, &inputs.desired.initial);
@@ -87,7 +89,8 @@ pub async fn create(
             Fate::Rejected => note_failure(&mut ledger.record, started, ended, earlier_doubt),
             Fate::Failed => note_failure(&mut ledger.record, started, ended, Some(Doubt { token })),
             // The create stays unfinished, as after a crash, so the record only gains the error.
-            Fate::InDoubt => {
+            Fate::InDoubt | Fate::Accepted => {
+                ledger.record.aftermath.was_accepted = fate == Fate::Accepted;
                 ledger.save(pass).await.ok();
                 return Err(error.into());
             }

@@ -19,7 +19,7 @@ pub enum Searched {
     Found(Vec<Instance>),
     /// There is none, and any that is older than this would have shown.
     Silent(SignedDuration),
-    /// The tag search names this, and no object of the kind can be read by it.
+    /// The search names this, and no object of the kind can be read by it.
     Unidentified(String),
     /// Nothing was learned, perhaps because the search was refused.
     Unknown(Option<Problem>),
@@ -62,10 +62,11 @@ async fn by_listing(
     for one in &listed {
         found.extend(finder.as_listed(pass, one).await?);
     }
-    Ok(match found.is_empty() {
-        false => Searched::Found(found),
-        true if pass.kind().rules.lifecycle.search_may_miss => Searched::Unknown(None),
-        true => Searched::Silent(CONSISTENCY_GRACE),
+    Ok(match listed.first() {
+        _ if !found.is_empty() => Searched::Found(found),
+        Some(one) => Searched::Unidentified(one.state.get("id").to_text().unwrap_or_default()),
+        None if pass.kind().rules.lifecycle.search_may_miss => Searched::Unknown(None),
+        None => Searched::Silent(CONSISTENCY_GRACE),
     })
 }
 

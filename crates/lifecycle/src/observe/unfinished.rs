@@ -80,6 +80,8 @@ async fn grace(
         && finder.destination(kind, resource).is_some()
         && finder.may_have_made_it(kind, resource);
     Ok(match searched {
+        // The step that failed may be the one that adds the token.
+        Searched::Silent(_) if record.aftermath.was_accepted => None,
         Searched::Silent(lag) if record.aftermath.parents == parents(kind, spec) => Some(*lag),
         Searched::Unknown(_) if is_named => {
             matches!(finder.as_desired(pass).await?, Lookup::Absent).then_some(CONSISTENCY_GRACE)

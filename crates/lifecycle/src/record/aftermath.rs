@@ -14,6 +14,9 @@ pub struct Aftermath {
     /// What the latest create failed with, unless it was rejected. Its secrets are masked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// That error shows that the cloud took the request.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub was_accepted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub silence: Option<Silence>,
     #[serde(skip_serializing_if = "Option::is_none")]

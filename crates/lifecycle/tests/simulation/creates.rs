@@ -402,3 +402,34 @@ fn the_error_of_a_create_outlives_a_store_that_takes_no_write() {
     label_during_create(&mut world, Some(Mishap::Rejected), true, 50);
     assert!(events(&world, "CannotStoreState")[0].contains("error: refused"));
 }
+
+#[test]
+fn a_create_that_the_cloud_took_is_not_written_off_for_want_of_its_token() {
+    let mut world = World::new(tagged_kind(), &json!({}));
+    strike(&mut world, Effect::Create, Mishap::Untagged);
+    assert!(waits_for_a_person(&mut world));
+}
+
+#[test]
+fn an_object_that_is_listed_with_the_token_is_not_absent_because_a_read_denies_it() {
+    let mut world = World::new(tagged_kind(), &json!({}));
+    strike(&mut world, Effect::Create, Mishap::Denied);
+    world.lies = 1;
+    world.clean_passes(3);
+    assert_eq!((world.applies, world.resource().external_name()), (1, Some("id-1")));
+}
+
+#[test]
+fn a_delete_after_a_failed_create_waits_out_the_lag_of_the_tag_search() {
+    let lagging = changed(&tagged_kind(), |schema, rules| {
+        schema.list = None;
+        rules.lifecycle.tag_search_lag = Some(600);
+    });
+    let mut world = World::new(lagging, &json!({}));
+    strike(&mut world, Effect::Create, Mishap::Error);
+    world.delete();
+    world.clean_passes(80);
+    assert!(!world.is_gone());
+    world.clean_passes(15);
+    assert!(world.is_gone());
+}

@@ -54,6 +54,8 @@ pub enum Mishap {
     TimedOut,
     /// An apply has no effect, and reports the same error.
     Dropped,
+    /// A create makes the object, and then fails to tag it.
+    Untagged,
     /// The cloud turns an apply or a listing down.
     Rejected,
 }
@@ -410,6 +412,11 @@ impl Applier for Replica<'_, '_> {
         let carry_out = || carry_out(&mut self.world.borrow_mut(), prior, planned.clone());
         let (state, has_failed) = match (mishap, effect) {
             (Some(Mishap::Error | Mishap::Rejected | Mishap::Dropped), _) => (prior.clone(), true),
+            (Some(Mishap::Untagged), Effect::Create) => {
+                let id = id(&carry_out());
+                self.world.borrow_mut().cloud.get_mut(&id).unwrap().insert("tags", Value::Null);
+                (Value::Null, true)
+            }
             (Some(Mishap::Denied | Mishap::TimedOut), Effect::Create) => {
                 carry_out();
                 (Value::Null, true)
@@ -424,6 +431,7 @@ impl Applier for Replica<'_, '_> {
         let fate = match mishap {
             Some(Mishap::Rejected) => Fate::Rejected,
             Some(Mishap::TimedOut | Mishap::Dropped) => Fate::InDoubt,
+            Some(Mishap::Untagged) => Fate::Accepted,
             _ => Fate::Failed,
         };
         self.deliver(mishap, Ok(ApplyReply { applied, fate })).await

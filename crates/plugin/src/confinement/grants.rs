@@ -24,7 +24,7 @@ const COMMON: &[&str] = &[
     "/etc/ca-certificates",
     "/etc/pki/ca-trust/extracted",
     "/etc/pki/tls/cacert.pem",
-    "/etc/pki/tls/certs/ca-bundle.crt",
+    "/etc/pki/tls/certs",
     "/etc/ssl/ca-bundle.pem",
     "/etc/ssl/cert.pem",
     "/etc/ssl/certs",
@@ -58,7 +58,7 @@ pub struct Grant {
     pub right: Right,
 }
 
-/// Each includes reading. Nothing may be both written and run.
+/// Each includes reading.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Right {
     Read,
@@ -70,6 +70,8 @@ pub enum Right {
 pub fn common() -> impl Iterator<Item = Grant> {
     let variables = ["SSL_CERT_FILE", "SSL_CERT_DIR"].into_iter().filter_map(env::var_os);
     let authorities = variables.flat_map(|paths| Vec::from_iter(env::split_paths(&paths)));
+    let authorities = authorities
+        .map(|path| path.canonicalize().ok().and_then(|real| volume_of(&real)).unwrap_or(path));
     let readable = COMMON.iter().map(PathBuf::from).chain(authorities);
     let null = Grant { path: "/dev/null".into(), right: Right::Write };
     readable.map(|path| Grant { path, right: Right::Read }).chain([null])
@@ -107,18 +109,10 @@ impl Guarded {
         (!is_guarded).then_some(Grant { path, right })
     }
 
-    /// A folder may be a cache, so it can be written, unless it is one that other processes rely on.
+    /// Nothing that is merely named can be written, since other processes may rely on it.
     pub fn grant_named(&self, path: &Path) -> Option<Grant> {
         let path = path.canonicalize().ok()?;
-        let overlaps = |common: Grant| {
-            common.path.canonicalize().is_ok_and(|it| it.starts_with(&path) || path.starts_with(it))
-        };
-        let right = match path.is_dir() {
-            true if common().any(overlaps) => Right::Read,
-            true => Right::Write,
-            false if is_program(&path) => Right::Run,
-            false => Right::Read,
-        };
+        let right = if !path.is_dir() && is_program(&path) { Right::Run } else { Right::Read };
         let whole = volume_of(&path).and_then(|path| self.allow(Grant { path, right }));
         whole.or_else(|| self.allow(Grant { path, right }))
     }
@@ -166,7 +160,7 @@ mod tests {
         for (named, granted) in [
             ("run/cloud/token", Some(("run/cloud", Right::Read))),
             ("run/account/ca.crt", Some(("run/account/..1/ca.crt", Right::Read))),
-            ("cache", Some(("cache", Right::Write))),
+            ("cache", Some(("cache", Right::Read))),
             ("run/account/token", None),
             ("run/account/..data", None),
             ("run/account", None),
@@ -182,6 +176,5 @@ mod tests {
             let granted = granted.map(|(path, right)| Grant { path: root.join(path), right });
             assert_eq!(guarded.grant_named(&root.join(named)), granted, "{named}");
         }
-        assert_eq!(guarded.grant_named("/usr/lib".as_ref()).unwrap().right, Right::Read);
     }
 }

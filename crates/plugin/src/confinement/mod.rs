@@ -31,9 +31,11 @@ use self::grants::{Grant, Guarded, Right};
 /// What a confined process may reach, besides its own folder and what any program needs.
 #[derive(Clone, Default)]
 pub struct Confinement {
-    /// Files to read, programs to run, and folders to use. One that is missing, or that would give
+    /// Files and folders to read, and programs to run. One that is missing, or that would give
     /// away the controller's own credentials, is passed over.
     pub named: BTreeSet<PathBuf>,
+    /// Folders to write in.
+    pub writable: BTreeSet<PathBuf>,
 }
 
 impl Confinement {
@@ -45,7 +47,7 @@ impl Confinement {
     /// Differs whenever a running process would lack a right. The kernel knows a file by its inode,
     /// so one that is replaced calls for a new process.
     pub fn fingerprint(&self) -> String {
-        if self.named.is_empty() {
+        if self.named.is_empty() && self.writable.is_empty() {
             return String::new();
         }
         let inode = |path: &Path| path.metadata().map(|file| (file.dev(), file.ino())).ok();
@@ -54,7 +56,10 @@ impl Confinement {
     }
 
     fn grants(&self, guarded: &Guarded) -> Vec<Grant> {
-        self.named.iter().filter_map(|path| guarded.grant_named(path)).collect()
+        let writable =
+            self.writable.iter().map(|path| Grant { path: path.clone(), right: Right::Write });
+        let named = self.named.iter().filter_map(|path| guarded.grant_named(path));
+        named.chain(writable.filter_map(|grant| guarded.allow(grant))).collect()
     }
 
     /// Has `command` start confined, or not at all. `folder` is the process's own.

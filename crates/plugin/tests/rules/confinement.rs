@@ -14,8 +14,10 @@ use tempfile::TempDir;
 
 use crate::rig::*;
 
-fn confined(named: &[&Path]) -> Option<Confinement> {
-    Some(Confinement { named: named.iter().map(PathBuf::from).collect() })
+/// The folders among `paths` can be written.
+fn confined(paths: &[&Path]) -> Option<Confinement> {
+    let (writable, named) = paths.iter().map(PathBuf::from).partition(|path| path.is_dir());
+    Some(Confinement { named, writable })
 }
 
 fn script(path: &Path, text: &str) -> Result<()> {
@@ -42,7 +44,8 @@ async fn a_confined_process_reaches_only_what_is_named_and_what_any_program_need
     let (mut rig, scratch) = (Rig::new().await?, TempDir::new()?);
     let path = |name: &str| scratch.path().join(name);
     fs::create_dir(path("cache"))?;
-    for file in ["named", "other"] {
+    fs::create_dir(path("tools"))?;
+    for file in ["named", "other", "tools/file"] {
         fs::write(path(file), "text\n")?;
     }
     for program in ["helper", "stranger", "cache/dropped"] {
@@ -54,13 +57,16 @@ async fn a_confined_process_reaches_only_what_is_named_and_what_any_program_need
     let variables = [("D", scratch.path().display().to_string())];
     rig.launch.environment.variables.extend(variables.map(|(name, text)| (name.into(), text)));
 
-    let confinement = confined(&[&path("named"), &path("cache"), &path("helper")]);
+    let mut confinement = confined(&[&path("named"), &path("cache"), &path("helper")]);
+    confinement.as_mut().unwrap().named.insert(path("tools"));
     for (command, is_allowed) in [
         ("read x < $D/named", true),
         ("read x < /etc/passwd", true),
         ("echo > $HOME/own && read x < $HOME/own", true),
         ("echo > $D/cache/new", true),
         ("$D/helper", true),
+        ("read x < $D/tools/file", true),
+        ("echo >> $D/tools/file", false),
         ("read x < $D/other", false),
         ("echo >> $D/named", false),
         ("echo > $D/new", false),
@@ -83,7 +89,7 @@ async fn a_confined_process_reaches_only_what_is_named_and_what_any_program_need
 }
 
 #[tokio::test]
-async fn a_confined_plugin_serves_a_cloud_only_if_its_folder_is_named() -> Result<()> {
+async fn a_confined_plugin_serves_a_cloud_only_if_it_may_write_its_folder() -> Result<()> {
     let mut rig = Rig::new().await?;
     rig.launch.environment.confinement = confined(&[]);
     assert!(error(rig.start().await).to_string().contains("Permission denied"));

@@ -167,7 +167,7 @@ fn a_secret_is_held_while_a_config_in_use_names_it_and_can_be_rotated_all_along(
 #[test]
 fn a_secret_outlasts_its_namespace_for_users_elsewhere_and_those_of_the_whole_family() {
     run(async {
-        let (stack, cloud) = (start(&[]).await?, Cloud::new()?);
+        let (stack, cloud) = (start(&["--trust-namespaces"]).await?, Cloud::new()?);
         let team = Team { plane: &stack.plane, cloud: &cloud, name: "keys" };
         let (namespace, secret) = team.set_up().await?;
         let mut config = team.config("shared", "credentials");
@@ -218,7 +218,7 @@ async fn sibling(plane: &ControlPlane, config: Json) -> Result<Object> {
     plane.install(&file).await?;
     let gadget = json!({
         "apiVersion": format!("{group}/v1"), "kind": "Gadget",
-        "metadata": {"namespace": "default", "name": "gadget"}, "spec": {"providerConfigRef": config},
+        "metadata": {"namespace": "default", "name": "gadget"}, "spec": {"forProvider": {}, "providerConfigRef": config},
     });
     plane.apply(&gadget).await
 }

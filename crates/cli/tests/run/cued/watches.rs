@@ -196,7 +196,7 @@ fn a_provider_config_or_a_secret_that_cannot_be_decoded_stops_no_other() {
 #[test]
 fn after_a_restore_of_etcd_every_watch_sees_changes_again() {
     run(async {
-        let mut stack = start(&[]).await?;
+        let mut stack = start(&["--trust-namespaces"]).await?;
         let tenant = Tenant::new(&stack, "t").await?;
         let edited = stack.plane.apply(&tenant.thing("edited")).await?;
         tenant.has_only(&edited).await?;
