@@ -174,11 +174,14 @@ impl Situation<'_> {
         if !(self.inputs.policies.delete && self.inputs.policies.create) {
             return blocked(Obstacle::Policies);
         }
-        if self.record.replacement.deposed().is_some() {
+        // A successor that was never usable can make way itself, while the old object stays.
+        let has_deposed = self.record.replacement.deposed().is_some();
+        if has_deposed && self.record.aftermath.probation.is_none() {
             return blocked(Obstacle::EarlierReplacement);
         }
         let policy = approval::replacement_policy(self.resource)?;
         let order = match policy {
+            _ if has_deposed => Order::DeleteFirst,
             ReplacementPolicy::CreateFirst if self.may_share_id(object) => {
                 return blocked(Obstacle::SharedId);
             }

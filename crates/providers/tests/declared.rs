@@ -159,7 +159,10 @@ account: host
     let of =
         |configuration| settings(&provider, &json!({"configuration": configuration}), b"").unwrap();
     let full = of(json!({"host": "db", "port": 5432}));
-    assert_eq!(full.facts, facts([(ACCOUNT, "db"), ("host", "db"), ("port", "5432")]));
+    let mut declared = full.facts.clone();
+    let digests = declared.extract_if(.., |name, _| name.starts_with(jetbridge_model::SETTING));
+    assert_eq!(Vec::from_iter(digests.map(|(name, _)| name)), ["setting:host", "setting:port"]);
+    assert_eq!(declared, facts([(ACCOUNT, "db"), ("host", "db"), ("port", "5432")]));
     assert_eq!(of(json!({"host": ""})).facts, facts([]));
 
     let [probe] = &full.probes[..] else { unreachable!("{:?}", full.probes) };

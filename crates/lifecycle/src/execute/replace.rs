@@ -9,7 +9,7 @@ use crate::{
     halt::{Halt, Halting, Step},
     outcome::{Notice, Readiness},
     plan::Plan,
-    record::{Approval, Repeat, Replacement},
+    record::{Approval, Repeat},
     world::Applier,
 };
 
@@ -34,7 +34,7 @@ pub async fn replace(
         Order::DeleteFirst => {
             let generation = Some(execution.pass.resource().generation());
             let approval = Approval { plan: plan.id.clone(), generation };
-            execution.ledger.record.replacement = Replacement::DeleteFirst(approval);
+            execution.ledger.record.replacement.begin_delete(approval);
             execution.ledger.save(execution.pass).await?;
             execution.findings.readiness = Some(Readiness::Replacing);
             destroy(execution, object).await?;

@@ -91,7 +91,7 @@ pub async fn observe(
         title::settle(pass, ledger, Rank::of(&ledger.record, &resource), &mut object).await?;
     }
     let Record { provenance, external_name, .. } = &ledger.record;
-    if is_adopted || provenance.is_foreign() {
+    if is_adopted || provenance.is_foreign() && !resource.is_deleted() {
         pass.notices.push(Notice::Adopted(external_name.clone().unwrap_or_default(), *provenance));
     }
     Ok(Observation::Present(object))

@@ -109,7 +109,7 @@ pub enum Replacement {
     /// The old object is deposed: it stays until its successor matches the spec.
     CreateFirst {
         deposed: Stored,
-        /// A `DeleteFirst` that had begun, and goes on if no successor comes of this.
+        /// A `DeleteFirst` that has begun: of the old object before it was deposed, or of its successor.
         interrupted: Option<Approval>,
         denials: Option<Denials>,
     },
@@ -236,6 +236,14 @@ impl Replacement {
             Self::None => None,
             Self::DeleteFirst(approval) => Some(approval),
             Self::CreateFirst { interrupted, .. } => interrupted.as_ref(),
+        }
+    }
+
+    /// The object in the record is about to be deleted. A deposed one stays.
+    pub fn begin_delete(&mut self, approval: Approval) {
+        match self {
+            Self::CreateFirst { interrupted, .. } => *interrupted = Some(approval),
+            Self::None | Self::DeleteFirst(_) => *self = Self::DeleteFirst(approval),
         }
     }
 

@@ -433,3 +433,28 @@ fn a_delete_after_a_failed_create_waits_out_the_lag_of_the_tag_search() {
     world.clean_passes(15);
     assert!(world.is_gone());
 }
+
+#[test]
+fn a_successor_that_is_outdated_before_it_is_usable_makes_way_and_the_old_object_goes_last() {
+    for at in 0.. {
+        let annotations = json!({annotation::REPLACEMENT: "CreateFirst"});
+        let mut world =
+            World::new(tagged_kind(), &json!({"metadata": {"annotations": annotations}}));
+        world.clean_passes(2);
+        world.edit(json!({"zone": "b"}));
+        strike(&mut world, Effect::Create, Mishap::Crash);
+        world.edit(json!({"zone": "c"}));
+        let mut effects = 0;
+        world.pass(0, &mut |_| (effects += 1, (effects == at + 1).then_some(Mishap::Crash)).1);
+        for _ in 0..20 {
+            let zones = Vec::from_iter(world.cloud.values().map(|one| one.get("zone").clone()));
+            assert!(zones.len() <= 2 && (zones.contains(&"a".into()) || zones == ["c".into()]));
+            world.clean_passes(1);
+        }
+        let zones = Vec::from_iter(world.cloud.values().map(|one| one.get("zone").clone()));
+        assert!(zones == ["c".into()] && shown(&world, "Ready").0, "at effect {at}: {zones:?}");
+        if effects <= at {
+            break;
+        }
+    }
+}
