@@ -55,7 +55,7 @@ pub enum Operation<'a> {
         plan: &'a Plan,
         repeat: Repeat,
     },
-    /// The successor matches the spec, so the object that it replaces can go.
+    /// The successor has taken its place, so the object that it replaces can go.
     DeleteDeposed {
         successor: &'a Instance,
     },
@@ -177,7 +177,12 @@ impl Situation<'_> {
         // A successor that was never usable can make way itself, while the old object stays.
         let has_deposed = self.record.replacement.deposed().is_some();
         if has_deposed && self.record.aftermath.probation.is_none() {
-            return blocked(Obstacle::EarlierReplacement);
+            // One that differs from the very spec that it was made for must not cost the old object.
+            let is_new_spec = matches!(self.count_try(Vec::new())?, Ok(Repeat { count: 1, .. }));
+            return match is_new_spec && self.record.create.has_succeeded() {
+                true => Ok(Decision::Change(Operation::DeleteDeposed { successor: object })),
+                false => blocked(Obstacle::EarlierReplacement),
+            };
         }
         let policy = approval::replacement_policy(self.resource)?;
         let order = match policy {

@@ -12,14 +12,9 @@ use crate::{
     ledger::Ledger,
     outcome::{Findings, Setback, Wanting},
     pass::Pass,
-    record::{Completion, Create, Probation, Record},
+    record::{Completion, Create, Record},
     world::{Cluster, Store},
 };
-
-/// The record's object is one whose create no plugin has seen through.
-pub fn begin(record: &mut Record) {
-    record.aftermath.probation = Some(Probation { plans_applied: record.plans_applied });
-}
 
 /// What Ready is to say of the create of the object in the record, which has this state.
 pub fn setback(kind: &Kind, record: &Record, state: &Value) -> Setback {

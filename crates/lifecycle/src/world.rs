@@ -12,7 +12,7 @@ use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value};
 use jiff::Timestamp;
 use serde_json::Value as Json;
 
-use crate::{redact::Sentence, report::Report, resource::Resource};
+use crate::{redact::Sentence, report::contents::Report, resource::Resource};
 
 /// All that a pass needs, short of changing the cloud.
 pub trait World: Cluster + Store + Plugin {

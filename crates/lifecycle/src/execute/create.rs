@@ -108,7 +108,7 @@ pub async fn create(
     if let Some(error) = &error {
         record.complete_create(started, ended, Completion::Partial);
         record.aftermath.error = Some(words(pass, error));
-        probation::begin(record);
+        record.begin_probation();
         pass.notices.push(Notice::PartlyCreated(name));
         findings.readiness = Some(Readiness::Available);
     } else {

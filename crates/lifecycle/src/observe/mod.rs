@@ -32,7 +32,6 @@ use crate::{
     naming,
     outcome::{Absence, Notice},
     pass::Pass,
-    probation,
     record::{Completion, Location, Object, Provenance, Record, Standing},
     resource::annotation,
     status::{condition, whole_seconds},
@@ -216,13 +215,13 @@ fn take_up(
         let has_failed = !standing.is_unfinished() || ledger.record.aftermath.error.is_some();
         let completion = if has_failed { Completion::Partial } else { Completion::Whole };
         ledger.record.complete_create(started, whole_seconds(pass.began), completion);
-        probation::begin(&mut ledger.record);
+        ledger.record.begin_probation();
     } else if is_adopted
         && ledger.record.provenance.may_delete()
         && condition(resource.status(), "Ready")["reason"] == "Creating"
     {
         // The status outlives a lost record, and says that the object was never usable.
-        probation::begin(&mut ledger.record);
+        ledger.record.begin_probation();
     }
     if let Some(token) = standing.token().filter(|_| ends_create || is_adopted) {
         twins::watch(kind, &mut ledger.record, token, &object, pass.began);

@@ -10,7 +10,7 @@ mod states;
 mod stored;
 
 pub use self::{
-    aftermath::{Probation, Silence, TwinWatch},
+    aftermath::{Silence, TwinWatch},
     contest::{Rival, Verdict, settle},
     denials::{DENIAL_SPACING, Denials},
     provenance::{Provenance, Trial},

@@ -6,7 +6,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{aftermath::Aftermath, denials::Denials, provenance::Provenance, stored::Stored};
+use super::{
+    aftermath::{Aftermath, Probation},
+    denials::Denials,
+    provenance::Provenance,
+    stored::Stored,
+};
 
 const MAX_REPLACED_NAMES: usize = 10;
 
@@ -308,6 +313,11 @@ impl Record {
         (self.aftermath.parents, self.aftermath.silence) = (None, None);
         self.replacement.spend_approval();
         self.plans_applied += 1;
+    }
+
+    /// Its object is one whose create no plugin has seen through.
+    pub(crate) fn begin_probation(&mut self) {
+        self.aftermath.probation = Some(Probation { plans_applied: self.plans_applied });
     }
 
     /// Takes on a new external name, which the annotation is yet to show.

@@ -1,28 +1,12 @@
 //! What a pass adds to the metrics.
 
-use std::time::Duration;
-
 use jiff::Timestamp;
 
+use super::contents::Measures;
 use crate::{
     outcome::{Drift, End, Hold, Outcome, Readiness},
     status::condition,
 };
-
-/// The times are judged by the resource alone, so that a restart counts nothing twice.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Measures {
-    /// From creation to this pass, if it is the first.
-    pub first_reconcile: Option<Duration>,
-    /// From creation to now, if the resource is Ready for the first time.
-    pub first_readiness: Option<Duration>,
-    /// From the request to delete to now, if that is done.
-    pub deletion: Option<Duration>,
-    /// The object was up to date with this very spec, and has changed since.
-    pub has_drifted: bool,
-    /// The fields that updates keep failing to settle.
-    pub looping: Vec<String>,
-}
 
 impl Measures {
     pub(super) fn of(outcome: &Outcome, now: Timestamp) -> Self {

@@ -1,5 +1,6 @@
 //! Turning an outcome into status, events and measures.
 
+pub mod contents;
 mod draft;
 mod measures;
 mod wording;
@@ -10,12 +11,12 @@ use jetbridge_model::Kind;
 use jiff::Timestamp;
 use serde_json::Value as Json;
 
-use self::{draft::Draft, wording::failure_words};
 pub use self::{
+    contents::{Event, Measures, Next, Report},
     draft::shown_state,
-    measures::Measures,
     wording::{PAUSED, Wording},
 };
+use self::{draft::Draft, wording::failure_words};
 use crate::{
     halt::{Failure, Halt, Lag, Problem, Step},
     outcome::{Absence, Awaited, End, Findings, Hold, Notice, Outcome},
@@ -31,39 +32,6 @@ const HANDLED: &str = "lastHandledReconcileAt";
 const MAX_EVENT: usize = 1000;
 /// The longest wait for a slow cloud to show a new object, or to make it usable.
 const SLOW_CLOUD: Duration = Duration::from_secs(30);
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Report {
-    /// The whole status, or `None` to leave it.
-    pub status: Option<Json>,
-    pub events: Vec<Event>,
-    pub measures: Measures,
-    pub next: Next,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Event {
-    pub warning: bool,
-    pub reason: &'static str,
-    pub message: String,
-}
-
-/// When the next pass is due, unless a change brings it on.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Next {
-    Poll,
-    /// The pass has failed, and the next follows with back-off.
-    Retry,
-    After(Duration),
-    /// The next follows when the world has room for it.
-    Deferred,
-    Never,
-}
-
-impl Next {
-    /// The watch needs a moment to bring the other writer's version.
-    pub const AFTER_CONFLICT: Self = Self::After(Duration::from_millis(50));
-}
 
 /// `resource` is the latest copy, with the pass's own writes.
 pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report {

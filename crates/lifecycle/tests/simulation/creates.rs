@@ -458,3 +458,21 @@ fn a_successor_that_is_outdated_before_it_is_usable_makes_way_and_the_old_object
         }
     }
 }
+
+#[test]
+fn a_further_change_finishes_a_replacement_but_a_successor_that_came_out_wrong_does_not() {
+    for is_edited in [true, false] {
+        let annotations = json!({annotation::REPLACEMENT: "CreateFirst"});
+        let mut world = World::new(kind(false), &json!({"metadata": {"annotations": annotations}}));
+        world.clean_passes(2);
+        world.edit(json!({"zone": "b"}));
+        world.clean_passes(1);
+        match is_edited {
+            true => world.edit(json!({"zone": "c"})),
+            false => world.cloud.get_mut("id-2").unwrap().insert("zone", "c".into()),
+        }
+        world.clean_passes(5);
+        let zones = Vec::from_iter(world.cloud.values().filter_map(|one| one.get("zone").as_str()));
+        assert_eq!(zones, if is_edited { vec!["c"] } else { vec!["a", "c"] });
+    }
+}
