@@ -1,6 +1,6 @@
 //! What the inputs of a pass come to.
 
-use jetbridge_model::{Facts, Kind, Property};
+use jetbridge_model::{Facts, Kind, Property, TagPolicy};
 use jetbridge_value::Value;
 
 use crate::{policy::Policies, write_only::WriteOnly};
@@ -14,6 +14,8 @@ pub struct Inputs {
     pub desired: Desired,
     /// What is known of where the plugin works.
     pub facts: Facts,
+    #[expect(dead_code)]
+    pub tags: TagPolicy,
 }
 
 /// The spec as a Terraform configuration. Whatever it leaves out is null, blocks included.

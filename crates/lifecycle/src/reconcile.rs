@@ -139,7 +139,7 @@ async fn make_ready(
     findings: &mut Findings,
     object: &mut Instance,
 ) -> Result<(), Halt> {
-    let (kind, Inputs { policies, desired, facts }) = (pass.kind(), inputs);
+    let (kind, Inputs { policies, desired, facts, .. }) = (pass.kind(), inputs);
     let provenance = ledger.record.provenance;
     connection::publish(pass.world, kind, facts, &object.state, provenance, findings).await?;
     let fills = ledger.record.object.needs_fill() && policies.writes();

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use jetbridge_model::{Facts, Fate, Names, SecretName, SecretRef, Secrets, Tagged};
+use jetbridge_model::{Facts, Fate, Names, SecretName, SecretRef, Secrets, TagPolicy, Tagged};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value};
 use jiff::Timestamp;
 use serde_json::Value as Json;
@@ -172,6 +172,7 @@ pub struct Connected {
     pub facts: Facts,
     /// The ProviderConfig's secret values, which no message may show.
     pub secrets: Vec<String>,
+    pub tags: TagPolicy,
 }
 
 /// What a connection Secret is to hold.

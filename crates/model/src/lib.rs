@@ -19,6 +19,7 @@ mod provider;
 mod rules;
 mod secrets;
 mod site;
+mod tag_policy;
 mod tag_search;
 mod template;
 mod text;
@@ -38,6 +39,7 @@ pub use rules::{
 };
 pub use secrets::{SecretName, SecretRef, Secrets};
 pub use site::SETTING;
+pub use tag_policy::TagPolicy;
 pub use tag_search::{TagSearch, Tagged};
 pub use template::{EXTERNAL_NAME, Template};
 pub use text::{NotText, decode_text};

@@ -180,7 +180,7 @@ impl Connector {
         let process = process.map_err(|error| self.failed(&label, &settings, error))?;
         let facts = settings.facts.into_iter().chain(process.1.clone()).collect();
         let session = Session::new(process, permit, self.provider.clone());
-        Ok((session, Connected { facts, secrets: settings.secrets }))
+        Ok((session, Connected { facts, secrets: settings.secrets, tags: Default::default() }))
     }
 
     /// Takes up a process that is still running. Without its settings, none of its errors can be masked.

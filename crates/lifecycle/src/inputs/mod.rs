@@ -52,5 +52,8 @@ pub async fn gather(
     let region = naming::region(pass.kind(), &desired.initial);
     let connected = pass.world.connect(region).await.during(Step::Connect)?;
     pass.mask.extend(connected.secrets);
-    Ok(Continue((Inputs { policies, desired, facts: connected.facts }, ledger)))
+    Ok(Continue((
+        Inputs { policies, desired, facts: connected.facts, tags: connected.tags },
+        ledger,
+    )))
 }

@@ -305,7 +305,8 @@ impl Plugin for Replica<'_, '_> {
             Some(host) => (format!("{SETTING}host"), host),
             None => (ACCOUNT.into(), world.account.clone()),
         });
-        Ok(Connected { facts: [fact.await?].into(), secrets: Vec::new() })
+        let facts = [fact.await?].into();
+        Ok(Connected { facts, secrets: Vec::new(), tags: self.world.borrow().tags.clone() })
     }
 
     async fn upgrade(&mut self, version: i64, state: &str) -> Result<Value, Fault> {

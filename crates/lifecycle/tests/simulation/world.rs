@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use jetbridge_lifecycle::{
     AdoptionPolicy, End, Event, Failure, Fence, Halt, Options, Outcome, Problem, Resource,
 };
-use jetbridge_model::{DiffHook, Kind, SecretName, Secrets};
+use jetbridge_model::{DiffHook, Kind, SecretName, Secrets, TagPolicy};
 use jetbridge_value::Value;
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
@@ -13,6 +13,7 @@ use serde_json::{Value as Json, json};
 pub struct World {
     pub kind: Arc<Kind>,
     pub options: Options,
+    pub tags: TagPolicy,
     pub hooks: Vec<Arc<dyn DiffHook>>,
     /// Every version of the resource so far. The last is null once it is gone.
     pub versions: Vec<Json>,
@@ -111,6 +112,7 @@ impl World {
             lies: 0,
             unlisted: Vec::new(),
             has_tag_search: false,
+            tags: TagPolicy::default(),
             hooks: Vec::new(),
             versions: vec![first],
             events: Vec::new(),
