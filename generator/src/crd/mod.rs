@@ -3,6 +3,7 @@
 mod config;
 mod crossplane;
 mod openapi;
+mod plan;
 mod resource;
 
 pub use config::provider_configs;

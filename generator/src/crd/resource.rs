@@ -131,21 +131,7 @@ fn status(api: &Api<'_>, scope: Scope) -> Json {
         "conditions": crossplane::conditions(),
         "lastHandledReconcileAt": text,
         "observedGeneration": crossplane::integer(),
-        "plan": {
-            "description": "A change that is planned and not yet made.",
-            "type": "object",
-            "properties": {
-                "id": text,
-                "action": text,
-                "omitted": crossplane::integer(),
-                "changes": {"type": "array", "items": {"type": "object", "properties": {
-                    "path": text,
-                    "before": text,
-                    "after": text,
-                    "forcesReplacement": {"type": "boolean"},
-                }}},
-            },
-        },
+        "plan": super::plan::schema(),
     }});
     status["properties"]["atProvider"] = described(
         openapi::object(&api.members(Section::AtProvider), scope),
