@@ -38,6 +38,7 @@ mod report;
 mod resource;
 mod resume;
 mod status;
+mod succession;
 mod tags;
 mod tenancy;
 mod world;

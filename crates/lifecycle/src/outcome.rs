@@ -109,6 +109,8 @@ pub enum Awaited {
     TakeOver(Action),
     Update(Vec<Path>),
     Replace(Vec<Path>),
+    /// A replacement made the object for these very values.
+    ReplaceAgain(Vec<Path>),
     /// The old object is to go although its successor's create failed.
     DeleteDeposed,
 }
@@ -204,6 +206,8 @@ pub(crate) enum Notice {
     Replacing {
         plan: String,
     },
+    /// This object has a successor, and the policies do not allow Delete.
+    Superseded(String),
     Created(String),
     /// The create failed, and made this object all the same.
     PartlyCreated(String),

@@ -94,7 +94,7 @@ async fn foresee(world: &mut impl World, subject: &Subject) -> Outcome {
             findings.drift = Some(Drift::Planned(plan));
         }
         Ok(match decision(&pass, &inputs, &ledger, &comparison)? {
-            Decision::Keep => End::Settled(None),
+            Decision::Keep | Decision::Change(Operation::LetDeposedGo) => End::Settled(None),
             Decision::Hold(hold) => End::Held(hold),
             Decision::Change(Operation::Delete(None))
                 if ledger.record.replacement.deposed().is_none() =>

@@ -17,7 +17,7 @@ use crate::{
     observe::{self, Observation, observe, twins},
     outcome::{Absence, Drift, End, Findings, Outcome, Readiness},
     pass::{Pass, Subject},
-    probation, resume,
+    probation, resume, succession,
     world::{Applier, World},
 };
 
@@ -128,6 +128,7 @@ pub(crate) async fn assess(
     let comparison = compare(pass, &ledger.record, &inputs, observation).await?;
     findings.drift = comparison.drift().or(findings.drift.take());
     probation::review(pass, &mut ledger, &comparison, findings).await.during(Step::Observe)?;
+    succession::review(pass, &mut ledger, &comparison).await.during(Step::Observe)?;
     Ok(Continue(Assessment { inputs, ledger, comparison }))
 }
 

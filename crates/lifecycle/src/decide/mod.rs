@@ -51,12 +51,13 @@ pub enum Operation<'a> {
         object: &'a Instance,
         order: Order,
         plan: &'a Plan,
-        repeat: Repeat,
     },
     /// The successor has taken its place, so the object that it replaces can go.
     DeleteDeposed {
         successor: &'a Instance,
     },
+    /// The same, where the policies do not allow Delete.
+    LetDeposedGo,
     /// Deletes whatever is left, and lets the resource go.
     Delete(Option<&'a Instance>),
     /// The resource is deleted, and its object is not ours to delete.

@@ -5,10 +5,11 @@ use jetbridge_value::{Instance, Path};
 use super::{Decision, Operation, Order, Situation};
 use crate::{
     approval::{self, ReplacementPolicy},
+    desired::Inputs,
     halt::Halt,
     outcome::{Awaited, Hold, Obstacle},
     plan::Plan,
-    record::Repeat,
+    succession,
 };
 
 impl Situation<'_> {
@@ -24,13 +25,21 @@ impl Situation<'_> {
         } else if self.record.aftermath.probation.is_some() {
             // A deposed object serves until its successor is usable.
             Decision::Keep
-        } else if self.record.replacement.deposed().is_some() && self.inputs.policies.delete {
-            Decision::Change(Operation::DeleteDeposed { successor: object })
+        } else if self.record.replacement.deposed().is_some() {
+            self.finish(object)
         } else if !unemptied.is_empty() {
             Decision::Hold(Hold::CannotEmpty(unemptied.to_vec()))
         } else {
             Decision::Keep
         }
+    }
+
+    /// Ends a replacement whose successor has taken its place.
+    fn finish<'a>(&self, successor: &'a Instance) -> Decision<'a> {
+        Decision::Change(match self.inputs.policies.delete {
+            true => Operation::DeleteDeposed { successor },
+            false => Operation::LetDeposedGo,
+        })
     }
 
     pub(super) fn replace<'a>(
@@ -44,39 +53,36 @@ impl Situation<'_> {
         if let Some(held) = self.foreign(plan) {
             return Ok(held);
         }
-        if !(self.inputs.policies.delete && self.inputs.policies.create) {
-            return blocked(Obstacle::Policies);
-        }
+        let (record, Inputs { policies, desired, .. }) = (self.record, self.inputs);
+        let repeats = succession::would_repeat(self.kind, record, desired, forced, self.now);
         // A successor that was never usable can make way itself, while the old object stays.
-        let has_deposed = self.record.replacement.deposed().is_some();
-        if has_deposed && self.record.aftermath.probation.is_none() {
+        let has_deposed = record.replacement.deposed().is_some();
+        if has_deposed && record.aftermath.probation.is_none() {
             // One that differs from the very spec that it was made for must not cost the old object.
-            let is_new_spec = matches!(self.count_try(Vec::new())?, Ok(Repeat { count: 1, .. }));
-            return match is_new_spec && self.record.create.has_succeeded() {
-                true => Ok(Decision::Change(Operation::DeleteDeposed { successor: object })),
+            let is_new_spec = record.lineage.made_for.is_some() && !repeats;
+            return match is_new_spec && record.create.has_succeeded() {
+                true => Ok(self.finish(object)),
                 false => blocked(Obstacle::EarlierReplacement),
             };
         }
         let policy = approval::replacement_policy(self.resource)?;
         let order = match policy {
-            _ if has_deposed => Order::DeleteFirst,
-            ReplacementPolicy::CreateFirst if self.may_share_id(object) => {
-                return blocked(Obstacle::SharedId);
-            }
-            ReplacementPolicy::CreateFirst => Order::CreateFirst,
-            ReplacementPolicy::DeleteFirst | ReplacementPolicy::OnApproval => Order::DeleteFirst,
+            ReplacementPolicy::CreateFirst if !has_deposed => Order::CreateFirst,
+            _ => Order::DeleteFirst,
         };
-        let waits = policy == ReplacementPolicy::OnApproval
-            || !self.record.provenance.may_delete()
-            || approval::all_changes_wait(self.resource)?;
-        if let Some(held) = self.unapproved(waits, Some(plan), Awaited::Replace(forced.to_vec())) {
-            return Ok(held);
+        if !policies.create || order == Order::DeleteFirst && !policies.delete {
+            return blocked(Obstacle::Policies);
         }
-        let repeat = match self.count_try(forced.to_vec())? {
-            Ok(repeat) => repeat,
-            Err(hold) => return Ok(Decision::Hold(hold)),
-        };
-        Ok(Decision::Change(Operation::Replace { object, order, plan, repeat }))
+        if order == Order::CreateFirst && self.may_share_id(object) {
+            return blocked(Obstacle::SharedId);
+        }
+        let waits = repeats
+            || policy == ReplacementPolicy::OnApproval
+            || !record.provenance.may_delete()
+            || approval::all_changes_wait(self.resource)?;
+        let of = if repeats { Awaited::ReplaceAgain } else { Awaited::Replace };
+        let held = self.unapproved(waits, Some(plan), of(forced.to_vec()));
+        Ok(held.unwrap_or(Decision::Change(Operation::Replace { object, order, plan })))
     }
 
     /// Whether a successor could get the same ID as this object.
@@ -99,7 +105,7 @@ mod tests {
     use crate::{
         compare::{Comparison, Fit, LateInit},
         decide::decide,
-        desired::{Desired, Inputs},
+        desired::Desired,
         plan::Action,
         policy::Policies,
         record::Record,
@@ -151,6 +157,8 @@ mod tests {
             (json!({APPROVED_PLAN: "p"}), true, Some("a"), "DeleteFirst"),
             (json!({APPROVED_PLAN: "p"}), false, Some("a"), "Policies"),
             (json!({REPLACEMENT: "CreateFirst"}), true, Some("a"), "CreateFirst"),
+            (json!({REPLACEMENT: "CreateFirst"}), false, Some("a"), "CreateFirst"),
+            (json!({REPLACEMENT: "DeleteFirst"}), false, Some("a"), "Policies"),
             (json!({REPLACEMENT: "CreateFirst"}), true, None, "SharedId"),
             (json!({REPLACEMENT: "DeleteFirst", APPROVAL: "All"}), true, Some("a"), "approve p"),
             (json!({REPLACEMENT: "deletefirst"}), true, Some("a"), "an error"),

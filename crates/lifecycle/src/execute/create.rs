@@ -29,6 +29,7 @@ use crate::{
     report::Wording,
     resource::{Resource, annotation},
     status::{shortened, whole_seconds},
+    succession,
     world::{Applier, ApplyReply},
 };
 
@@ -49,6 +50,7 @@ pub async fn create(
     let earlier_doubt = earlier_doubt
         .filter(|doubt| doubt.token.is_some() || finder.may_have_made_it(kind, &resource));
     ledger.record.attempted = finder.destination(kind, &resource);
+    ledger.record.lineage.intended = succession::intended(pass, &ledger.record, inputs).await?;
     ledger.record.aftermath.parents = parents(kind, &inputs.desired.initial);
     ledger.record.aftermath.error = None;
     ledger.record.aftermath.silence = None;

@@ -9,6 +9,7 @@ use crate::{
     observe::defaults,
     outcome::{End, Notice},
     record::Create,
+    report,
     world::Applier,
 };
 
@@ -66,6 +67,19 @@ pub async fn let_go(
         None => Notice::LetGo(name),
     };
     release(execution, Some(notice)).await
+}
+
+/// Leaves the deposed object in the cloud. The event comes first, since it is the last trace of that object.
+pub async fn let_deposed_go(execution: &mut Execution<'_, '_, impl Applier>) -> Result<(), Halt> {
+    let Execution { pass, ledger, inputs, .. } = execution;
+    let Some(stored) = ledger.record.replacement.deposed() else { return Ok(()) };
+    let deposed = pass.restore(stored).await?;
+    let name = pass.kind().external_name_of(&deposed.state, &inputs.facts);
+    pass.confirm().await?;
+    let report = report::at_once(pass, &Notice::Superseded(name.unwrap_or_default()));
+    pass.world.tell(report).await;
+    ledger.record.replacement.take_deposed();
+    ledger.save(pass).await
 }
 
 /// Deletes the object that `successor` has replaced, if there is one.

@@ -28,14 +28,15 @@ pub async fn execute(
         Operation::Update { object, difference, repeat } => {
             update::update(execution, object, difference, repeat).await?
         }
-        Operation::Replace { object, order, plan, repeat } => {
-            replace::replace(execution, object, order, plan, repeat).await?
+        Operation::Replace { object, order, plan } => {
+            replace::replace(execution, object, order, plan).await?
         }
         Operation::DeleteDeposed { successor } => {
             // The object is not up to date while its predecessor is still there.
             execution.findings.drift.take_if(|drift| matches!(drift, Drift::None));
             delete::delete_deposed(execution, Some(successor)).await?
         }
+        Operation::LetDeposedGo => delete::let_deposed_go(execution).await?,
         Operation::LetGo(object) => return delete::let_go(execution, object).await,
         Operation::Delete(object) => return delete::delete(execution, object).await,
     }

@@ -9,7 +9,7 @@ use crate::{
     halt::{Halt, Halting, Step},
     outcome::{Notice, Readiness},
     plan::Plan,
-    record::{Approval, Repeat},
+    record::Approval,
     world::Applier,
 };
 
@@ -18,7 +18,6 @@ pub async fn replace(
     object: &Instance,
     order: Order,
     plan: &Plan,
-    repeat: Repeat,
 ) -> Result<(), Halt> {
     let Execution { pass, ledger, inputs, .. } = execution;
     let successor = Creation::plan_successor(pass, &ledger.record, inputs, object).await?;
@@ -41,8 +40,5 @@ pub async fn replace(
             execution.note_deleted();
         }
     }
-    create(execution, &successor).await.during(Step::Create)?;
-    // Only what succeeded can be a loop. A failure must keep showing its own error.
-    execution.ledger.record.repeat = Some(repeat);
-    execution.ledger.save(execution.pass).await.during(Step::Create)
+    create(execution, &successor).await.during(Step::Create)
 }

@@ -13,6 +13,7 @@ use serde_json::Value as Json;
 use super::{
     aftermath::Aftermath,
     denials::Denials,
+    lineage::Lineage,
     provenance::Provenance,
     states::{
         Approval, Attempt, Completion, Create, Doubt, Location, Object, Record, Repeat,
@@ -53,6 +54,8 @@ struct Fields {
     approved_generation: Option<i64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     replaced_names: Vec<String>,
+    #[serde(default, skip_serializing_if = "Lineage::is_empty")]
+    lineage: Lineage,
     #[serde(default)]
     plans_applied: u64,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
@@ -133,6 +136,7 @@ impl From<Fields> for Record {
             external_name: fields.external_name,
             superseded_name: fields.superseded_name,
             replaced_names: fields.replaced_names,
+            lineage: fields.lineage,
             location: fields.location,
             object: match fields.object {
                 Some(stored) if fields.needs_fill => Object::Adopted(stored),
@@ -180,6 +184,7 @@ impl From<Record> for Fields {
             approved_plan: approval.map(|approval| approval.plan.clone()),
             approved_generation: approval.and_then(|approval| approval.generation),
             replaced_names: record.replaced_names,
+            lineage: record.lineage,
             attempted: record.attempted,
             aftermath: record.aftermath,
             provenance: record.provenance,

@@ -4,6 +4,7 @@ mod aftermath;
 mod contest;
 mod denials;
 mod envelope;
+mod lineage;
 mod provenance;
 mod standing;
 mod states;
@@ -13,6 +14,7 @@ pub use self::{
     aftermath::{Silence, TwinWatch},
     contest::{Rival, Verdict, settle},
     denials::{DENIAL_SPACING, Denials},
+    lineage::{Fingerprint, Predecessor, Succession},
     provenance::{Provenance, Trial},
     standing::{CONSISTENCY_GRACE, Standing},
     states::{

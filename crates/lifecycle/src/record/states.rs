@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 use super::{
     aftermath::{Aftermath, Probation},
     denials::Denials,
+    lineage::Lineage,
     provenance::Provenance,
     stored::Stored,
 };
@@ -33,6 +34,7 @@ pub struct Record {
     pub(crate) attempted: Option<String>,
     pub(crate) aftermath: Aftermath,
     pub(crate) replacement: Replacement,
+    pub(crate) lineage: Lineage,
     /// It goes into plan IDs, so that no approval counts twice.
     pub(crate) plans_applied: u64,
     /// The fields that the spec set when the object last matched it.
@@ -312,6 +314,7 @@ impl Record {
         self.attempted = None;
         (self.aftermath.parents, self.aftermath.silence) = (None, None);
         self.replacement.spend_approval();
+        self.lineage.succeed();
         self.plans_applied += 1;
     }
 

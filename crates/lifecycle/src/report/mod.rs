@@ -90,6 +90,14 @@ pub(crate) fn interim(
     Report { status: Some(draft.status), events, measures: Measures::default(), next }
 }
 
+/// The report of a notice that no crash may lose.
+pub(crate) fn at_once(pass: &Pass<'_, impl World>, notice: &Notice) -> Report {
+    let wording = Wording { kind: pass.kind(), resource: pass.resource(), mask: &pass.mask };
+    let (reason, message) = wording.notice(notice, None);
+    let events = vec![Event { warning: notice.is_warning(), reason, message }];
+    Report { status: None, events, measures: Measures::default(), next: Next::Poll }
+}
+
 struct Reporter<'a> {
     draft: Draft<'a>,
     events: Vec<Event>,
@@ -171,7 +179,9 @@ impl Reporter<'_> {
             }
             Hold::Loop { .. } => differs("UpdateLoop", &message),
             Hold::CannotEmpty(_) => differs("CannotConverge", &message),
-            Hold::Approval { of: Awaited::Replace(_), .. } => message.insert_str(0, "refused: "),
+            Hold::Approval { of: Awaited::Replace(_) | Awaited::ReplaceAgain(_), .. } => {
+                message.insert_str(0, "refused: ")
+            }
             Hold::Approval { .. }
             | Hold::Missing(_)
             | Hold::Replacement { .. }

@@ -195,6 +195,11 @@ impl Wording<'_> {
                         format!("{} would change", field_list(self.kind, paths))
                     }
                     Awaited::Replace(forced) => self.forces_replacement(forced),
+                    Awaited::ReplaceAgain(forced) => format!(
+                        "{} still differs although the object was made for this very value. Write it as the cloud reports \
+                         it, or list it in the annotation {IGNORE_FIELDS}. Another replacement would destroy the object again",
+                        field_list(self.kind, forced)
+                    ),
                     Awaited::DeleteDeposed => DEPOSED_WAITS.into(),
                 };
                 format!(
@@ -204,7 +209,8 @@ impl Wording<'_> {
             Hold::Replacement { forced, obstacle } => {
                 let but = match obstacle {
                     Obstacle::Policies => {
-                        ". This resource's policies forbid that; change the field back"
+                        ". This resource's policies forbid that; change the field back. With Create, and \
+                         jetbridge.io/replacement=CreateFirst, a successor is made and the old object is left in the cloud"
                     }
                     Obstacle::EarlierReplacement => {
                         ", but an earlier replacement is not finished; change the field back until it is"
@@ -345,6 +351,12 @@ impl Wording<'_> {
             Notice::Replacing { plan } => {
                 ("ReplacingExternalResource", format!("Replacing the object under plan {plan}"))
             }
+            Notice::Superseded(name) => (
+                orphaned,
+                format!(
+                    "{name} has a successor, and is left in the cloud, since the policies do not allow Delete"
+                ),
+            ),
             Notice::Created(name) => ("CreatedExternalResource", format!("Created {name}")),
             Notice::PartlyCreated(name) => (
                 "PartlyCreatedExternalResource",

@@ -1,6 +1,8 @@
 //! The whole life of one resource, and what must hold throughout.
 
-use jetbridge_lifecycle::{Awaited, End, Failure, Halt, Hold, Problem, annotation, condition};
+use jetbridge_lifecycle::{
+    Awaited, End, Event, Failure, Halt, Hold, Problem, annotation, condition,
+};
 use jetbridge_value::Value;
 use serde_json::{Value as Json, json};
 
@@ -73,6 +75,14 @@ impl Case {
         self.policies == "*" || self.policies.contains(letter)
     }
 
+    /// Whether a replacement leaves the old object in the cloud.
+    fn lets_go(&self) -> bool {
+        self.replacement == "CreateFirst"
+            && self.allows('C')
+            && self.allows('U')
+            && !self.allows('D')
+    }
+
     pub fn world(&self) -> World {
         let names = ["*", "Observe", "Create", "Update", "Delete", "LateInitialize"];
         let policies: Vec<&str> =
@@ -135,7 +145,15 @@ impl Case {
             if condition(resource.status(), "Ready")["status"] != "True" && !is_waiting {
                 return Err(format!("it is not Ready: {}", resource.json()));
             }
-            let held: Vec<&str> = world.cloud.keys().map(String::as_str).collect();
+            let mut held: Vec<&str> = world.cloud.keys().map(String::as_str).collect();
+            if stage == 2 && self.lets_go() {
+                let old = held.remove(0);
+                let is_named = |event: &Event| event.message.starts_with(&format!("{old} has a"));
+                if world.cloud[old].get("zone") != &"a".into() || !world.events.iter().any(is_named)
+                {
+                    return Err(format!("{old} was not let go: {}", resource.json()));
+                }
+            }
             if !self.policies.is_empty() && held != [resource.external_name().unwrap_or_default()] {
                 return Err(format!("the cloud holds {held:?} for {}", resource.json()));
             }
@@ -144,9 +162,9 @@ impl Case {
             (world.cloud.clone(), world.resource().finalizers().next().is_some());
         let may_replace = self.allows('C')
             && self.allows('U')
-            && self.allows('D')
+            && (self.allows('D') || self.lets_go())
             && self.replacement != "OnApproval";
-        if was_held.values().any(|object| {
+        if was_held.values().skip(self.lets_go().into()).any(|object| {
             (object.get("size") == &"2".into()) != self.allows('U')
                 || (object.get("zone") == &"b".into()) != may_replace
         }) {

@@ -14,6 +14,7 @@ mod managers;
 mod mishaps;
 mod passes;
 mod provenance;
+mod replacements;
 mod replica;
 mod restores;
 mod rivals;
