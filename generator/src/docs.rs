@@ -218,6 +218,12 @@ fn argument_rows(
         let rules = &kind.rules;
         let notes = [
             (rules.lifecycle.deletion_arguments.contains(&path), " Steers deletion."),
+            (
+                kind.tag_path().is_some_and(|tags| {
+                    tags.prefix_matching(&path).is_some_and(|prefix| prefix == tags)
+                }),
+                " The ProviderConfig's `defaultTags` and `ignoreTags` hold here.",
+            ),
             (rules.fields.local_access.contains(&path), " Reaches into the controller's files."),
             (rules.fields.identifiers.contains(&path), " An identifier: not in `initProvider`."),
         ];

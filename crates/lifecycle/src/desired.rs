@@ -14,7 +14,6 @@ pub struct Inputs {
     pub desired: Desired,
     /// What is known of where the plugin works.
     pub facts: Facts,
-    #[expect(dead_code)]
     pub tags: TagPolicy,
 }
 

@@ -39,6 +39,7 @@ mod resource;
 mod resume;
 mod status;
 mod succession;
+mod tag_map;
 mod tags;
 mod tenancy;
 mod world;
@@ -59,7 +60,7 @@ pub use redact::{Sentence, redact};
 pub use report::{Event, Measures, Next, Report, report};
 pub use resource::{ConfigRef, FINALIZER, Resource, annotation};
 pub use status::{condition, set_condition};
-pub use tags::OWN as OWN_TAGS;
+pub use tags::{OWN as OWN_TAGS, foreign as with_foreign_tags};
 pub use world::{
     Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin,
     Store, Target, TargetQuery, World, Writer,

@@ -1,9 +1,11 @@
-//! Our own tags. They are added at creation or along with another update, and never cause one.
+//! The tags that no spec mentions: our own, and those of the ProviderConfig's policy.
+//!
+//! Our own are added at creation or along with another update, and never cause one.
 
-use jetbridge_model::Kind;
+use jetbridge_model::{Kind, TagPolicy};
 use jetbridge_value::Value;
 
-use crate::resource::Resource;
+use crate::{desired::Inputs, resource::Resource, tag_map::TagMap};
 
 pub const TOKEN: &str = "jetbridge-create-token";
 const KIND: &str = "crossplane-kind";
@@ -31,6 +33,19 @@ pub fn with_own(kind: &Kind, resource: &Resource, config: Value, token: Option<&
     }
 }
 
+/// Adds our tags to an update, but for those that are ignored, and only if they fit.
+pub fn along_with(kind: &Kind, resource: &Resource, policy: &TagPolicy, config: &Value) -> Value {
+    let mut tagged = with_own(kind, resource, config.clone(), None);
+    let Some(map) = TagMap::of(kind, policy) else { return tagged };
+    let (before, mut tags) = (map.read(config), map.read(&tagged));
+    tags.retain(|key, _| !map.is_ignored(key));
+    tags.extend(before.clone().into_iter().filter(|(key, _)| map.is_ignored(key)));
+    let added = tags.len().saturating_sub(before.len());
+    tagged.replace_at(&map.path, config.at(&map.path).clone());
+    map.write(&mut tagged, tags);
+    if map.exceeded(&tagged, added).is_some() { config.clone() } else { tagged }
+}
+
 fn qualified_kind(resource: &Resource) -> String {
     format!("{}.{}", resource.kind(), resource.group()).to_lowercase()
 }
@@ -43,12 +58,36 @@ pub fn mark(kind: &Kind, resource: &Resource, state: &Value) -> bool {
     })
 }
 
-/// Adds our tags as the cloud has them, so that the plan sees no difference in them.
-pub fn with_observed(kind: &Kind, config: Value, state: &Value) -> Value {
+/// Has our own, the default and the ignored tags as the cloud has them, so that the plan sees no
+/// difference in them. A key that the spec sets is none of these.
+pub fn with_observed(kind: &Kind, inputs: &Inputs, mut config: Value, state: &Value) -> Value {
+    if let Some(map) = TagMap::of(kind, &inputs.tags) {
+        let is_covered = |key: &str| {
+            (map.is_default(key) || map.is_ignored(key))
+                && !map.is_set_in(&inputs.desired.initial, key)
+        };
+        let (mut tags, held) = (map.read(&config), map.read(state));
+        if !map.is_computed() || !config.at(&map.path).is_null() {
+            tags.retain(|key, _| !is_covered(key));
+            tags.extend(held.into_iter().filter(|(key, _)| is_covered(key)));
+            map.write(&mut config, tags);
+        }
+    }
     let Some(argument) = &kind.rules.lifecycle.tags else { return config };
     let unset: Vec<&str> =
         OWN.into_iter().filter(|key| config.get(argument).get(key).is_null()).collect();
     with(config, argument, unset.into_iter().map(|key| (key, state.get(argument).get(key).clone())))
+}
+
+/// The state without our own, the default and the ignored tags.
+pub fn foreign(kind: &Kind, policy: &TagPolicy, state: &Value) -> Value {
+    let mut state = without(kind, state, &OWN);
+    if let Some(map) = TagMap::of(kind, policy) {
+        let mut tags = map.read(&state);
+        tags.retain(|key, _| !map.is_default(key) && !map.is_ignored(key));
+        map.write(&mut state, tags);
+    }
+    state
 }
 
 pub fn without(kind: &Kind, state: &Value, keys: &[&str]) -> Value {

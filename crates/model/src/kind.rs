@@ -37,8 +37,19 @@ impl Kind {
 
     /// Where the argument lies that the external name fills. In a list, that is the first element.
     pub fn name_path(&self) -> Option<Path> {
+        self.path_to(self.rules.external_name.argument.as_ref()?)
+    }
+
+    /// Where the map lies that a ProviderConfig's tag policy holds for.
+    pub fn tag_path(&self) -> Option<Path> {
+        let rules = &self.rules.lifecycle;
+        let field = rules.tag_field.as_ref().or(rules.tags.as_ref())?;
+        self.path_to(field).filter(|_| self.layout.find(field).is_some_and(|tags| tags.in_spec))
+    }
+
+    fn path_to(&self, dotted: &str) -> Option<Path> {
         let (mut path, mut object) = (Path::default(), Some(&self.layout));
-        for name in self.rules.external_name.argument.as_ref()?.split('.') {
+        for name in dotted.split('.') {
             let form = &object?.property(name)?.form;
             (path, object) = (path.join(name), form.object());
             if object.is_some() && !matches!(form, Form::Object(_)) {

@@ -39,7 +39,7 @@ pub use rules::{
 };
 pub use secrets::{SecretName, SecretRef, Secrets};
 pub use site::SETTING;
-pub use tag_policy::TagPolicy;
+pub use tag_policy::{RefusedTags, TagPolicy};
 pub use tag_search::{TagSearch, Tagged};
 pub use template::{EXTERNAL_NAME, Template};
 pub use text::{NotText, decode_text};

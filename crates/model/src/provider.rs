@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::{
     ErrorPhrases, FactSource, Facts, FieldError, FieldRules, ImportRules, Names, Object, Probe,
-    SecretRef, Secrets, TagSearch, facts::text_at,
+    RefusedTags, SecretRef, Secrets, TagSearch, facts::text_at,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +44,7 @@ pub struct Provider {
     pub import: ImportRules,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag_search: Option<TagSearch>,
+    pub refused_tags: RefusedTags,
 }
 
 impl Provider {

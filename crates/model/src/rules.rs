@@ -115,6 +115,12 @@ pub struct LifecycleRules {
     pub region: Option<Region>,
     /// The top-level string map that receives the `crossplane-*` tags.
     pub tags: Option<String>,
+    /// The string map that a ProviderConfig's tag policy holds for, if not the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag_field: Option<String>,
+    /// The cloud takes two tag keys that differ only in case for one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tag_keys_ignore_case: bool,
     /// The numbers of tags that may be the most that an object takes.
     pub tag_limits: Vec<usize>,
     /// For a fact, the top-level field that stands in for it where an object sets that field.

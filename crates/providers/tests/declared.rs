@@ -3,9 +3,10 @@
 #![allow(clippy::unwrap_used)]
 
 use jetbridge_model::{
-    ACCOUNT, ConfigRequest, Facts, Fate, Kind, Provider, Secrets, Settings, definition::Resolved,
+    ACCOUNT, ConfigRequest, Facts, Fate, Kind, Provider, Secrets, Settings, TagPolicy,
+    definition::Resolved,
 };
-use jetbridge_providers::{config_format, parse_definition};
+use jetbridge_providers::{config_format, definition_files, parse_definition};
 use jetbridge_value::{Block, PluginSchema, ResourceSchema, Value};
 use serde_json::{Value as Json, json};
 
@@ -201,4 +202,26 @@ fn credentials_are_decoded_whole_or_refused() {
         settings(&provider, &spec, b"{\"host\": \"Z\xfcrich\"}").err().unwrap(),
         "spec.credentials: what it names is not UTF-8 or UTF-16 text; save it as UTF-8"
     );
+}
+
+#[test]
+fn each_cloud_refuses_the_default_tags_that_it_does_not_take() {
+    for (cloud, key, value, is_taken) in [
+        ("aws", "Cost Center/a:b", "R&D", true),
+        ("aws", "AWS:x", "a", false),
+        ("aws", "a", &*"é".repeat(256), true),
+        ("aws", "a", &*"é".repeat(257), false),
+        ("azure", "Cost Center:a", "R&D/x", true),
+        ("azure", "a/b", "a", false),
+        ("azure", "a\\b", "a", false),
+        ("google", "größe_2-a", "", true),
+        ("google", "2a", "a", false),
+        ("google", "costCenter", "a", false),
+        ("google", "a", "a.b", false),
+    ] {
+        let definition = parse_definition(definition_files(cloud).unwrap()).unwrap();
+        let refused = definition.resolve(&plugin()).provider.refused_tags;
+        let policy = TagPolicy::read(&json!({"defaultTags": {key: value}}), &refused, &[]);
+        assert_eq!(policy.is_ok(), is_taken, "{cloud}: {key}={value}");
+    }
 }

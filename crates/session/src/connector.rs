@@ -2,9 +2,10 @@
 
 use std::{cell::Cell, path::PathBuf, sync::Arc};
 
-use jetbridge_lifecycle::{ConfigRef, Connected, Fault, redact};
+use jetbridge_lifecycle::{ConfigRef, Connected, Fault, OWN_TAGS, redact};
 use jetbridge_model::{
     ConfigFormat, ConfigRequest, Facts, FieldError, Provider, Scope, SecretRef, Secrets, Settings,
+    TagPolicy,
 };
 use jetbridge_plugin::{Confinement, Environment, Error, Launch, Permit, Plugin, Pool, ProcessKey};
 use jetbridge_value::{Diagnostic, msgpack};
@@ -55,6 +56,8 @@ pub struct Resolved {
     /// The settings hang on a file, whose changes no watch reports.
     pub reads_files: bool,
     settings: Settings,
+    /// The plugin never sees it, so it has no bearing on the process.
+    tags: TagPolicy,
     confinement: Option<Confinement>,
     /// What errors call the origin.
     label: String,
@@ -158,6 +161,9 @@ impl Connector {
     pub fn resolve(&self, origin: &Origin<'_>, secrets: &Secrets) -> Result<Resolved, Fault> {
         let (settings, reads_files) = self.settings(origin, secrets)?;
         let confinement = self.confinement(origin, secrets)?;
+        let (tags, _) = self.ask(origin, |request| {
+            TagPolicy::read(request.spec, &self.provider.refused_tags, &OWN_TAGS)
+        })?;
         let label = origin.label();
         let config = msgpack::encode(&settings.config, &self.provider.config.implied_type());
         let config = config.map_err(|error| self.failed(&label, &settings, error.into()))?;
@@ -166,13 +172,13 @@ impl Connector {
                 .to_string();
         let process =
             Sha256::new().chain_update(config).chain_update(environment).finalize().into();
-        Ok(Resolved { process, reads_files, settings, confinement, label })
+        Ok(Resolved { process, reads_files, settings, tags, confinement, label })
     }
 
     /// Starts the process if it is not up. The pool has answered the permit.
     pub async fn open(
         &self,
-        Resolved { settings, confinement, label, .. }: Resolved,
+        Resolved { settings, tags, confinement, label, .. }: Resolved,
         permit: Arc<Permit<Facts>>,
     ) -> Result<(Session, Connected), Fault> {
         let process =
@@ -180,7 +186,7 @@ impl Connector {
         let process = process.map_err(|error| self.failed(&label, &settings, error))?;
         let facts = settings.facts.into_iter().chain(process.1.clone()).collect();
         let session = Session::new(process, permit, self.provider.clone());
-        Ok((session, Connected { facts, secrets: settings.secrets, tags: Default::default() }))
+        Ok((session, Connected { facts, secrets: settings.secrets, tags }))
     }
 
     /// Takes up a process that is still running. Without its settings, none of its errors can be masked.

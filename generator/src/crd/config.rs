@@ -33,7 +33,8 @@ pub fn provider_configs(provider: &Provider, spec: Option<&Json>) -> Vec<Crd> {
     ]
 }
 
-fn config(spec: Json) -> (Vec<Json>, Json) {
+fn config(mut spec: Json) -> (Vec<Json>, Json) {
+    add_tag_policy(&mut spec["properties"]);
     let needs_spec = spec["required"].as_array().is_some_and(|names| !names.is_empty());
     let mut schema = json!({
         "description": "How the provider connects and authenticates.",
@@ -52,6 +53,20 @@ fn config(spec: Json) -> (Vec<Json>, Json) {
     let mut secret = column("SECRET-NAME", "string", ".spec.credentials.secretRef.name");
     secret["priority"] = 1.into();
     (vec![age_column(), secret], schema)
+}
+
+fn add_tag_policy(properties: &mut Json) {
+    let texts = json!({"type": "array", "items": {"type": "string"}});
+    properties["defaultTags"] = json!({
+        "description": "Tags or labels for each resource of a kind that has them. A resource's own tag wins.",
+        "type": "object",
+        "additionalProperties": {"type": "string"},
+    });
+    properties["ignoreTags"] = json!({
+        "description": "Tags or labels that stay as the cloud has them, unless a resource sets them.",
+        "type": "object",
+        "properties": {"keys": texts, "keyPrefixes": texts},
+    });
 }
 
 fn generic_spec(provider: &Provider, scope: Scope) -> Json {

@@ -5,6 +5,7 @@
 mod adoption;
 mod any_plugin;
 mod azure;
+mod azure_stack;
 mod backup;
 mod changes;
 mod confinement;
@@ -26,6 +27,7 @@ mod references;
 mod replicas;
 mod secrets;
 mod shards;
+mod tags;
 mod takeover;
 mod teardown;
 mod world;

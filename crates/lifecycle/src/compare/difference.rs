@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jetbridge_model::{HookInput, Kind};
 use jetbridge_value::{Change, Instance, Path, Planned, Shape, Step, Value, diff};
 
-use super::late_init::LateInit;
+use super::{default_tags, late_init::LateInit};
 use crate::{
     desired::{Desired, FOR_PROVIDER, Inputs},
     halt::Halt,
@@ -89,7 +89,8 @@ pub async fn material<W: Cluster + Plugin>(
 ) -> Result<(Difference, LateInit), Halt> {
     let (subject, kind, resource) = (pass.subject, pass.kind(), pass.resource().clone());
     let (state, arguments) = (&object.state, kind.block().arguments_of(&object.state));
-    let mut config = tags::with_observed(kind, inputs.desired.for_existing(kind, state), state);
+    let mut config =
+        tags::with_observed(kind, inputs, inputs.desired.for_existing(kind, state), state);
     match_elements(kind, &arguments, &mut config);
     let input = HookInput::new(&kind.type_name, state);
     subject.hooks.iter().for_each(|hook| hook.adjust(&input, &mut config));
@@ -117,7 +118,9 @@ pub async fn material<W: Cluster + Plugin>(
     {
         difference.changes.clear();
     }
-    Ok((difference, late_init))
+    let is_excused = |change: &Change| immaterial(change).is_some();
+    let tagged = default_tags::added_to(difference, pass, (record, inputs), object, is_excused);
+    Ok((tagged.await?, late_init))
 }
 
 /// The path at which the configuration should take the observed value, if anything excuses `change`.

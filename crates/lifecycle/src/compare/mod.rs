@@ -1,6 +1,7 @@
 //! The third stage: asking the plugin what it would take to bring the cloud to the spec. It writes nothing.
 
 mod creation;
+mod default_tags;
 mod difference;
 mod dry_run;
 mod late_init;

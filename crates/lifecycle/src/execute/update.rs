@@ -1,6 +1,6 @@
 //! Changing an object in place.
 
-use jetbridge_model::Kind;
+use jetbridge_model::{Kind, TagPolicy};
 use jetbridge_value::{Change, Instance, Value};
 
 use super::apply::{Execution, succeeded};
@@ -22,7 +22,7 @@ pub async fn update(
     repeat: Repeat,
 ) -> Result<(), Halt> {
     let kind = execution.pass.kind();
-    let tagged = with_own_tags(execution.pass, object, decided).await?;
+    let tagged = with_own_tags(execution.pass, &execution.inputs.tags, object, decided).await?;
     let difference = tagged.as_ref().unwrap_or(decided);
     execution.admit().await?;
     execution.take_over().await?;
@@ -59,10 +59,11 @@ pub async fn update(
 /// Our tags go along with an update, unless they would force a replacement.
 async fn with_own_tags<W: Cluster + Plugin>(
     pass: &mut Pass<'_, W>,
+    policy: &TagPolicy,
     object: &Instance,
     difference: &Difference,
 ) -> Result<Option<Difference>, Halt> {
-    let config = tags::with_own(pass.kind(), pass.resource(), difference.config.clone(), None);
+    let config = tags::along_with(pass.kind(), pass.resource(), policy, &difference.config);
     if !pass.subject.options.default_tags || config == difference.config {
         return Ok(None);
     }

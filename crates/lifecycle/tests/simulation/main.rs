@@ -18,4 +18,5 @@ mod replacements;
 mod replica;
 mod restores;
 mod rivals;
+mod tag_policy;
 mod world;

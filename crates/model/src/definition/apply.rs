@@ -160,6 +160,14 @@ fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, checker: &mut C
         Some(None) => rules.tags = None,
         None => {}
     }
+    match &entry.tag_field {
+        Some(Some(field)) => {
+            rules.tag_field = checker.one(field, Need::StringMap).or(rules.tag_field.take())
+        }
+        Some(None) => rules.tag_field = None,
+        None => {}
+    }
+    rules.tag_keys_ignore_case = entry.tag_keys_ignore_case.unwrap_or(rules.tag_keys_ignore_case);
     let lacks_field =
         entry.setting_without.as_ref().map(|field| checker.fields.get(field).is_none());
     rules.setting = entry.setting.or(lacks_field).unwrap_or(rules.setting);

@@ -1,14 +1,14 @@
-//! Applies the `errors` and `import` sections, whose lists add up over all files.
+//! Applies the `errors`, `refusedTags` and `import` sections, whose lists add up over all files.
 
 use std::collections::BTreeSet;
 
 use super::{
     findings::Findings,
     mistake::suggestion,
-    syntax::{File, Text},
+    syntax::{File, Table, Text},
 };
 use crate::{
-    ErrorPhrases, ImportRules,
+    ErrorPhrases, ImportRules, RefusedTags,
     import_rules::{REGION_PLACEHOLDER, whole_match},
 };
 
@@ -19,6 +19,25 @@ pub fn errors(files: &[File], findings: &mut Findings) -> ErrorPhrases {
         rejection: lists.gather(|file| &file.errors.rejection, |_| Ok(())),
         acceptance: lists.gather(|file| &file.errors.acceptance, |_| Ok(())),
         uncertainty: lists.gather(|file| &file.errors.uncertainty, |_| Ok(())),
+    }
+}
+
+pub fn refused_tags(files: &[File], findings: &mut Findings) -> RefusedTags {
+    let mut gather = |table: fn(&File) -> &Table<Text>| {
+        let mut rules = Vec::new();
+        for file in files {
+            for (pattern, reason) in &table(file).0 {
+                match is_pattern(&pattern.value) {
+                    Ok(()) => rules.push((pattern.value.clone(), reason.value.clone())),
+                    Err(problem) => findings.add(file.mistake(pattern, problem)),
+                }
+            }
+        }
+        rules
+    };
+    RefusedTags {
+        keys: gather(|file| &file.refused_tags.keys),
+        values: gather(|file| &file.refused_tags.values),
     }
 }
 

@@ -201,6 +201,7 @@ impl Definition {
             data_sources: data_sources.collect(),
             facts,
             tag_search,
+            refused_tags: conventions::refused_tags(&self.files, findings),
             errors: conventions::errors(&self.files, findings),
             import: conventions::import(
                 &self.files,

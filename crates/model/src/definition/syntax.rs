@@ -35,6 +35,8 @@ pub struct File {
     #[serde(deserialize_with = "or_empty")]
     pub import: ImportSection,
     pub tag_search: Option<TagSearchSection>,
+    #[serde(deserialize_with = "or_empty")]
+    pub refused_tags: RefusedTagsSection,
     pub group: Option<Text>,
     pub kinds: Table<Text>,
     pub plurals: Table<Text>,
@@ -84,6 +86,13 @@ pub struct ErrorsSection {
     pub rejection: Vec<Text>,
     pub acceptance: Vec<Text>,
     pub uncertainty: Vec<Text>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RefusedTagsSection {
+    pub keys: Table<Text>,
+    pub values: Table<Text>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -174,6 +183,9 @@ pub struct LifecycleEntry {
     pub region: Option<Option<RegionEntry>>,
     #[serde(deserialize_with = "present")]
     pub tags: Option<Option<Text>>,
+    #[serde(deserialize_with = "present")]
+    pub tag_field: Option<Option<Text>>,
+    pub tag_keys_ignore_case: Option<bool>,
     pub tag_limits: Option<Vec<Spanned<i64>>>,
     pub setting: Option<bool>,
     pub setting_without: Option<String>,

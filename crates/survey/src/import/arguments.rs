@@ -1,7 +1,7 @@
 //! The arguments that describe an object whole, less those that say nothing. The plugin is the judge.
 
-use jetbridge_lifecycle::{OWN_TAGS, field_at};
-use jetbridge_model::{ImportRules, Kind};
+use jetbridge_lifecycle::{field_at, with_foreign_tags};
+use jetbridge_model::{ImportRules, Kind, TagPolicy};
 use jetbridge_value::{Field, Instance, Path, Value, diff};
 
 use super::{backend::Connection, found::region_argument};
@@ -50,13 +50,22 @@ pub async fn describing(
     if draft.config != valid {
         draft.drop_conflicts().await;
     }
-    if let Some(tags) = &kind.rules.lifecycle.tags {
-        let theirs =
-            draft.config.get(tags).entries().filter(|(key, _)| !OWN_TAGS.contains(&key.as_str()));
-        let theirs = Value::Map(theirs.map(|(key, value)| (key.clone(), value.clone())).collect());
-        draft.config.insert(tags, if theirs.is_empty() { Value::Null } else { theirs });
+    with_spec_tags(kind, connection.tags(), &draft.config)
+}
+
+/// Keeps the tags that only a spec would keep. One that differs from its default is among them.
+fn with_spec_tags(kind: &Kind, policy: &TagPolicy, config: &Value) -> Value {
+    let mut policy = policy.clone();
+    let paths = kind.tag_path().into_iter();
+    let held = kind.tag_path().map_or(&Value::Null, |path| config.at(&path));
+    policy.defaults.retain(|key, value| held.get(key).as_str() == Some(value));
+    let mut config = with_foreign_tags(kind, &policy, config);
+    for path in paths.chain(kind.rules.lifecycle.tags.as_deref().map(Path::of)) {
+        if config.at(&path).is_empty() {
+            config.replace_at(&path, Value::Null);
+        }
     }
-    draft.config
+    config
 }
 
 /// Unlike `0` and `false`, these never differ from an absent value.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jetbridge_lifecycle::{
     ConfigRef, Connected, Fault, FieldChange, Preview, Resource, Target, TargetQuery,
 };
-use jetbridge_model::{Facts, Kind, Names, Scope};
+use jetbridge_model::{Facts, Kind, Names, Scope, TagPolicy};
 use jetbridge_session::Session;
 use jetbridge_value::{Diagnostic, Instance, Value};
 use serde_json::Value as Json;
@@ -110,6 +110,10 @@ impl<'a> Backend<'a> {
 impl Connection<'_> {
     pub fn facts(&self) -> &Facts {
         &self.connected.facts
+    }
+
+    pub fn tags(&self) -> &TagPolicy {
+        &self.connected.tags
     }
 
     pub async fn import(
