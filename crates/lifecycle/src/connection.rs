@@ -10,7 +10,7 @@ use crate::{
     halt::{Halt, Halting, Step},
     naming,
     outcome::{Findings, Readiness},
-    record::Provenance,
+    record::Record,
     resource::Resource,
     world::{Cluster, Details},
 };
@@ -29,14 +29,15 @@ pub async fn publish(
     kind: &Kind,
     facts: &Facts,
     state: &Value,
-    provenance: Provenance,
+    record: &Record,
     findings: &mut Findings,
 ) -> Result<(), Halt> {
     findings.state = Some(state.clone());
     let secret = secret_name(cluster.resource()).during(Step::Publish)?;
     // A workload must not connect to a stranger's database by accident.
-    if let Some(secret) = secret.filter(|_| !provenance.is_foreign()) {
-        let data = details(kind, state, facts, cluster.resource().external_name());
+    if let Some(secret) = secret.filter(|_| !record.provenance.is_foreign()) {
+        let data =
+            details(kind, &record.vouched(kind, state), facts, cluster.resource().external_name());
         let object = naming::name_of(kind, cluster.resource(), facts, &state.clone().into());
         cluster.publish(Details { secret, object, data }).await.during(Step::Publish)?;
     }

@@ -89,10 +89,12 @@ impl Ledger {
     /// instead, so that the spec can move away from it.
     pub async fn save<W: Cluster + Store>(&mut self, pass: &mut Pass<'_, W>) -> Result<(), Halt> {
         let wanted = match self.record.provenance.is_foreign() {
-            true => self.stored().map(|old| {
-                let replacement = self.record.replacement.clone();
-                Cow::Owned(Record { denials: None, replacement, ..old.clone() })
-            }),
+            true => {
+                let Record { uid, replacement, offer, .. } = self.record.clone();
+                let old = self.stored().cloned();
+                let old = old.or_else(|| (!offer.is_unused()).then(|| Record::new(&uid)));
+                old.map(|old| Cow::Owned(Record { denials: None, replacement, offer, ..old }))
+            }
             false => Some(Cow::Borrowed(&self.record)),
         };
         if let Some(record) = wanted.filter(|wanted| self.stored() != Some(wanted)) {

@@ -1,10 +1,10 @@
 //! What came of a pass. [`report`](crate::report()) puts it into words.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use jetbridge_model::Kind;
 use jetbridge_value::{Path, Value};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::{
     baseline::Baseline,
@@ -76,10 +76,13 @@ pub enum Hold {
         forced: Vec<Path>,
         obstacle: Obstacle,
     },
-    /// These fields still differ after so many updates.
+    /// These fields differ after so many updates, the last of which may have failed.
     Loop {
         paths: Vec<Path>,
         tries: u32,
+        wait: SignedDuration,
+        remaining: Duration,
+        error: Option<String>,
     },
     /// The spec has these blocks empty, and the plugin cannot empty them.
     CannotEmpty(Vec<Path>),
@@ -136,7 +139,8 @@ pub enum Absence {
     Unnamed,
 }
 
-/// What a pass has learned of the object so far. `None` leaves that part of the status as it is.
+/// What a pass has learned of the object so far. `None` leaves that part of the status as it is,
+/// except that no `drift` says that the object was not compared.
 #[derive(Default)]
 pub(crate) struct Findings {
     pub state: Option<Value>,
@@ -145,6 +149,10 @@ pub(crate) struct Findings {
     pub provenance: Option<Provenance>,
     pub manager: Option<Manager>,
     pub setback: Setback,
+    /// The fields that the spec leaves out, and that stay as the cloud has them.
+    pub left: Vec<Path>,
+    /// The change under way has failed before, so its error stands until it ends.
+    pub is_retry: bool,
 }
 
 /// What qualifies the readiness of an object whose create was interrupted or failed.
@@ -183,6 +191,18 @@ pub(crate) enum Drift {
     Unknown(Problem),
     /// An apply reports what it meant to do, and only a read says whether it took.
     Applied,
+    /// The object may never have been given these secrets. The plan would send them.
+    Unsent(Vec<Path>, Option<Plan>),
+}
+
+impl Drift {
+    pub fn plan(&self) -> Option<&Plan> {
+        match self {
+            Self::Planned(plan) | Self::Deposed(plan) => Some(plan),
+            Self::Unsent(_, plan) => plan.as_ref(),
+            Self::None | Self::Absent(_) | Self::Unknown(_) | Self::Applied => None,
+        }
+    }
 }
 
 /// Something that happened along the way, and is worth an event.
@@ -220,6 +240,13 @@ pub(crate) enum Notice {
     /// The IDs of further objects that bear the token of one of the resource's creates.
     Twins(Vec<String>),
     Updated(Vec<Path>),
+    LateInitialized(Vec<Path>),
+    /// These values of ours are taken out of the spec.
+    Withdrawn(Vec<Path>),
+    /// The cloud had changed these fields, which no author has set.
+    PutBack(Vec<Path>),
+    /// The same, but they stay so.
+    DriftLeft(Vec<Path>),
     Deleted(String),
     Orphaned,
     KindRemoved,

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::{
+    excerpt::excerpts,
     record::Record,
     redact::{MASK, keyed_digest},
     status::shortened,
@@ -75,11 +76,20 @@ impl Plan {
         changes: &[Change],
         forced: &[Path],
     ) -> Result<Self, ValueError> {
-        let Record { uid, external_name, plans_applied, .. } = record;
+        let Record { uid, external_name, plans_applied, offer, .. } = record;
         let mut parts = vec![format!("{uid} {external_name:?} {plans_applied} {action}")];
         parts.extend(changes.iter().map(canonical));
         let parts: Vec<&[u8]> = parts.iter().map(String::as_bytes).collect();
-        let id = keyed_digest(key, &parts)?[..16].to_owned();
+        let id_after = |lapsed: u64| {
+            let count = lapsed.to_string();
+            let parts = parts.iter().copied().chain((lapsed > 0).then_some(count.as_bytes()));
+            keyed_digest(key, &Vec::from_iter(parts)).map(|digest| digest[..16].to_owned())
+        };
+        let mut id = id_after(offer.lapsed)?;
+        // A plan that takes the place of another makes that one lapse.
+        if offer.plan.as_ref().is_some_and(|offered| *offered != id) {
+            id = id_after(offer.lapsed + 1)?;
+        }
 
         let describe = |change: &Change| {
             let form = kind.layout.form_at(&change.path).unwrap_or(&Form::Any);
@@ -106,8 +116,10 @@ impl Plan {
     /// The status holds a bounded part of the plan.
     pub(crate) fn to_status(&self) -> Json {
         let row = |change: &FieldChange| {
-            let [before, after] = [&change.before, &change.after]
-                .map(|shown| shortened(&shown.to_string(), MAX_VALUE));
+            let [before, after] = match [&change.before, &change.after] {
+                [Shown::Value(before), Shown::Value(after)] => excerpts(before, after, MAX_VALUE),
+                both => both.map(|shown| shortened(&shown.to_string(), MAX_VALUE)),
+            };
             let mut row = json!({"path": change.path, "before": before, "after": after});
             if change.forces_replacement {
                 row["forcesReplacement"] = true.into();

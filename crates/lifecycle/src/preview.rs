@@ -47,7 +47,7 @@ pub async fn preview(world: &mut impl World, subject: &Subject) -> Preview {
 
     let wording = Wording { kind: &subject.kind, resource: world.resource(), mask: &outcome.mask };
     let plan = match (&outcome.findings.drift, &outcome.end) {
-        (Some(Drift::Planned(plan) | Drift::Deposed(plan)), _) => Some(plan.clone()),
+        (Some(drift), _) if drift.plan().is_some() => drift.plan().cloned(),
         // Only a delete comes without a plan, since it needs no approval.
         (_, End::Changed) => {
             Some(Plan { id: String::new(), action: Action::Delete, changes: Vec::new() })
@@ -67,6 +67,9 @@ pub async fn preview(world: &mut impl World, subject: &Subject) -> Preview {
         (End::Held(hold), _) => error = Some(wording.hold(hold)),
         (End::Settled(_), Some(Drift::Planned(_))) => {
             held = Some("managementPolicies does not allow Update, so this is only reported".into())
+        }
+        (End::Settled(_), Some(Drift::Unsent(paths, plan))) => {
+            held = Some(wording.unsent(paths, plan.as_ref()))
         }
         (End::Settled(_), Some(Drift::Unknown(problem))) => error = Some(wording.problem(problem)),
         (End::Settled(_) | End::Changed | End::Released | End::Ignored | End::Repointed, _) => {}
@@ -122,7 +125,7 @@ async fn foresee(world: &mut impl World, subject: &Subject) -> Outcome {
 /// Stops after the observation, and returns the object as `status.atProvider` would show it.
 pub async fn locate(world: &mut impl World, subject: &Subject) -> Result<Json, String> {
     let mut pass = Pass::new(world, subject);
-    let observation = match inputs::gather(&mut pass).await {
+    let observation = match inputs::gather(&mut pass, &mut Findings::default()).await {
         Ok(Continue((inputs, mut ledger))) => observe(&mut pass, &mut ledger, &inputs).await,
         Ok(Break(_)) => {
             return Err("the resource is paused, deleted or about to lose its record".into());

@@ -10,15 +10,20 @@ use crate::{
     connection,
     decide::{Decision, Situation, decide},
     desired::{Inputs, with_required},
+    drift::note_left,
     execute::{Execution, execute, remember},
     halt::{Halt, Halting, Step},
     inputs,
     ledger::Ledger,
     observe::{self, Observation, observe, twins},
+    offer::offer,
+    origin,
     outcome::{Absence, Drift, End, Findings, Outcome, Readiness},
     pass::{Pass, Subject},
-    probation, resume, succession,
-    world::{Applier, World},
+    probation,
+    record::Stored,
+    resume, succession, unsent,
+    world::{Applier, Fault, World},
 };
 
 /// What the stages before the decision have come to.
@@ -56,12 +61,13 @@ async fn act(
     comparison: &Comparison,
 ) -> Result<End, Halt> {
     let decision = decision(pass, inputs, ledger, comparison)?;
-    let initialized = remember(pass, ledger, inputs, comparison).await?;
+    offer(pass, ledger, findings, &decision).await?;
+    remember(pass, ledger, inputs, comparison).await?;
     match decision {
         Decision::Keep => Ok(settled(pass, ledger, findings)),
         Decision::Hold(hold) => Ok(End::Held(hold)),
         Decision::Change(operation) => {
-            execute(&mut Execution { pass, ledger, inputs, findings, initialized }, operation).await
+            execute(&mut Execution { pass, ledger, inputs, findings }, operation).await
         }
     }
 }
@@ -98,13 +104,14 @@ pub(crate) async fn assess(
     pass: &mut Pass<'_, impl World>,
     findings: &mut Findings,
 ) -> Result<ControlFlow<End, Assessment>, Halt> {
-    let (inputs, mut ledger) = match inputs::gather(pass).await? {
+    let (inputs, mut ledger) = match inputs::gather(pass, findings).await? {
         Continue(gathered) => gathered,
         Break(end) => return Ok(Break(end)),
     };
     if let Break(end) = resume::judge(pass, &mut ledger, &inputs).await.during(Step::Initialize)? {
         return Ok(Break(end));
     }
+    let previous = ledger.record.object.stored().cloned();
     let mut observation = observe(pass, &mut ledger, &inputs).await.during(Step::Observe)?;
     note_provenance(findings, &ledger);
     twins::look(pass, &mut ledger, &inputs).await.during(Step::Observe)?;
@@ -122,13 +129,18 @@ pub(crate) async fn assess(
         Observation::Absent(_) => findings.readiness = Some(Readiness::Absent),
         Observation::Present(object) => {
             findings.setback = probation::setback(pass.kind(), &ledger.record, &object.state);
-            make_ready(pass, &mut ledger, &inputs, findings, object).await.during(Step::Observe)?
+            let previous = previous.as_ref();
+            make_ready(pass, &mut ledger, &inputs, findings, object, previous)
+                .await
+                .during(Step::Observe)?
         }
     }
     let comparison = compare(pass, &ledger.record, &inputs, observation).await?;
     findings.drift = comparison.drift().or(findings.drift.take());
     probation::review(pass, &mut ledger, &comparison, findings).await.during(Step::Observe)?;
     succession::review(pass, &mut ledger, &comparison).await.during(Step::Observe)?;
+    note_left(pass, &ledger, &inputs, &comparison, previous.as_ref(), findings);
+    let comparison = unsent::review(pass, &mut ledger, &inputs, comparison, findings).await?;
     Ok(Continue(Assessment { inputs, ledger, comparison }))
 }
 
@@ -139,18 +151,30 @@ async fn make_ready(
     inputs: &Inputs,
     findings: &mut Findings,
     object: &mut Instance,
+    previous: Option<&Stored>,
 ) -> Result<(), Halt> {
     let (kind, Inputs { policies, desired, facts, .. }) = (pass.kind(), inputs);
-    let provenance = ledger.record.provenance;
-    connection::publish(pass.world, kind, facts, &object.state, provenance, findings).await?;
     let fills = ledger.record.object.needs_fill() && policies.writes();
+    if !fills {
+        origin::refresh(pass, &mut ledger.record, inputs, &object.state, previous).await?;
+        ledger.save(pass).await?;
+    }
+    connection::publish(pass.world, kind, facts, &object.state, &ledger.record, findings).await?;
     if fills || policies.update {
         let config = with_required(kind, desired.given(kind, &object.state), &object.state);
-        pass.world.validate(&config).await?;
+        match (
+            pass.world.validate(&config).await,
+            origin::without_written(kind, &ledger.record, &config),
+        ) {
+            // The comparison will find out which of our values is in the way.
+            (Err(Fault::Refused(_)), Some(own)) => pass.world.validate(&own).await?,
+            (validated, _) => validated?,
+        }
     }
     if fills {
-        *object = observe::complete(pass, ledger, desired, object.clone()).await?;
-        connection::publish(pass.world, kind, facts, &object.state, provenance, findings).await?;
+        *object = observe::complete(pass, ledger, inputs, object.clone()).await?;
+        connection::publish(pass.world, kind, facts, &object.state, &ledger.record, findings)
+            .await?;
     }
     Ok(())
 }

@@ -37,7 +37,7 @@ pub async fn judge(
         && !pass.resource().is_deleted()
     {
         let object = pass.restore(stored).await?;
-        let (difference, _) = material(pass, record, inputs, &object).await?;
+        let difference = material(pass, record, inputs, &object).await?;
         (is_other, differs) = (!difference.forced.is_empty(), !difference.changes.is_empty());
     }
     if is_other {

@@ -36,6 +36,9 @@ pub trait Cluster {
     /// Sends a merge patch, which conflicts if the resource has changed.
     async fn patch(&mut self, patch: Json, writer: Writer) -> Result<(), Fault>;
 
+    /// The resource's `managedFields`, which no cached copy has.
+    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault>;
+
     /// Asks the API server itself whether the kind's CRD is being deleted.
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault>;
 
@@ -207,6 +210,9 @@ pub enum Writer {
 }
 
 impl Writer {
+    /// The field managers under which we and upjet's providers initialise a spec.
+    pub const CONTROLLERS: [&str; 2] = ["jetbridge", "provider"];
+
     /// Crossplane's name for it, so that field ownership carries over from other providers.
     pub const RESOLVER_NAME: &str = "managed.crossplane.io/api-simple-reference-resolver";
 }

@@ -113,6 +113,11 @@ impl<F: Find> Cluster for Driver<'_, F> {
         Ok(())
     }
 
+    /// An apply leaves the values of controllers in the spec, where they count whoever wrote them.
+    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
+        Ok(Vec::new())
+    }
+
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
         Ok(false)
     }

@@ -167,6 +167,7 @@ impl Account {
         let version = match service {
             "ec2" => "2016-11-15",
             "rds" => "2014-10-31",
+            "elasticloadbalancing" => "2015-12-01",
             "sns" => "2010-03-31",
             _ => "2010-05-08",
         };

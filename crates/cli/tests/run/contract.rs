@@ -33,13 +33,16 @@ fn each_policy_set_does_only_what_it_allows() {
                 .secret(&name, json!({"tags": {"stage": "ours"}}))
                 .spec("managementPolicies", json!(policies));
             if !set.contains('C') {
-                manifest = manifest
-                    .annotated(EXTERNAL_NAME, &user.create_secret(json!({"Name": name})).await?);
+                manifest = manifest.annotated(
+                    EXTERNAL_NAME,
+                    &user.create_secret(json!({"Name": name, "Description": "first"})).await?,
+                );
             }
             let secret = plane.apply(&manifest).await?;
             secret
                 .wait("to be Ready", |secret| condition(secret, "Ready")["status"] == "True")
                 .await?;
+            secret.reconcile().await?;
             secret.annotate("crossplane.io/paused", "true").await?;
             secret.failing("Paused").await?;
             let theirs = json!({"SecretId": name, "Description": "theirs", "Tags": [{"Key": "stage", "Value": "theirs"}]});
@@ -49,11 +52,16 @@ fn each_policy_set_does_only_what_it_allows() {
 
             let (seen, held) = (secret.reconcile().await?, user.describe_secret(&name).await?);
             assert_eq!(tag(&held, "stage") == Some("ours"), set.contains('U'), "{set} updates");
+            let first = (set.contains('L') && !set.contains('C')).then_some("first");
             assert_eq!(
-                seen["spec"]["forProvider"]["description"] == "theirs",
-                set.contains('L'),
+                seen["spec"]["forProvider"]["description"].as_str(),
+                first,
                 "{set} initialises late"
             );
+            if set.contains('L') {
+                let expected = first.filter(|_| set.contains('U')).unwrap_or("theirs");
+                assert_eq!(held["Description"], expected, "{set} meets drift");
+            }
             secret.delete_and_wait().await?;
             assert_eq!(
                 user.describe_secret(&name).await?["DeletedDate"].is_null(),

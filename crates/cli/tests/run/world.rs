@@ -17,7 +17,7 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_jetbridge");
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 pub const TRUST: &str = r#"{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"},"Action":"sts:AssumeRole"}]}"#;
 
-const TYPES: &str = "aws_{cloudwatch_log_group,db_instance,db_subnet_group,dynamodb_table,ecr_lifecycle_policy,iam_access_key,\
+const TYPES: &str = "aws_{cloudwatch_log_group,lb_listener,route,db_instance,db_subnet_group,dynamodb_table,ecr_lifecycle_policy,iam_access_key,\
     iam_policy,iam_role,iam_role_policy_attachment,kms_key,route_table,s3_bucket,s3_object,secretsmanager_secret,\
     secretsmanager_secret_version,security_group,sns_topic,ssm_parameter,subnet,vpc,vpc_security_group_ingress_rule,sqs_queue,vpc_ipv4_cidr_block_association,ec2_managed_prefix_list}";
 

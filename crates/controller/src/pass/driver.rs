@@ -71,6 +71,10 @@ impl Cluster for Driver<'_, '_> {
         self.managed.patch(patch, writer).await
     }
 
+    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
+        self.managed.field_owners().await
+    }
+
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
         self.managed.is_kind_being_removed().await
     }

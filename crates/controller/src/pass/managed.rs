@@ -51,6 +51,12 @@ impl<'a> Managed<'a> {
         Ok(live.map(api::to_resource))
     }
 
+    pub async fn field_owners(&self) -> Result<Vec<Json>, Fault> {
+        let live = request("read the resource", optional(self.api.get(&self.key.name))).await?;
+        let owners = live.and_then(|live| live.metadata.managed_fields).unwrap_or_default();
+        Ok(owners.iter().map(|owner| serde_json::json!(owner)).collect())
+    }
+
     /// After a conflict, the next pass starts from the copy that this has read.
     pub async fn confirm(&self) -> Result<(), Fault> {
         match self.fetch().await? {

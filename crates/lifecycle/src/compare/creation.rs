@@ -3,11 +3,13 @@
 use jetbridge_model::Kind;
 use jetbridge_value::{Instance, Planned, Value, diff};
 
+use super::give_way::{Attempt, Paths, give_way};
 use crate::{
     desired::{Desired, Inputs},
     halt::{Halt, fail},
     naming,
     observe::Finder,
+    origin::{Supplement, Supplier},
     pass::Pass,
     plan::{Action, Plan},
     record::{Record, Standing},
@@ -21,16 +23,44 @@ pub struct Creation {
     pub planned: Planned,
     /// It is among the tags of `config`, so that the object can be found if the result is lost.
     pub token: Option<String>,
+    pub supplement: Supplement,
+}
+
+/// A creation that is yet to take over what was kept in the object before it.
+struct Draft<'a, 'p, W> {
+    pass: &'a mut Pass<'p, W>,
+    record: &'a Record,
+    inputs: &'a Inputs,
+    config: Value,
+    token: Option<String>,
+}
+
+impl<W: World> Attempt for Draft<'_, '_, W> {
+    type Plan = Creation;
+
+    async fn without(&mut self, refused: &Paths) -> (Result<Creation, Halt>, Paths) {
+        let (mut config, token) = (self.config.clone(), self.token.clone());
+        let mut supplier =
+            Supplier::new(self.pass.kind(), self.record, self.inputs, &Value::Null, refused);
+        supplier.bequeath(&mut config);
+        let (ours, supplement) = (supplier.supplement.kept.clone(), supplier.supplement);
+        let creation = async {
+            self.pass.world.validate(&config).await?;
+            let planned = self.pass.plan(&Instance::default(), &config).await?;
+            Ok(Creation { config, planned, token, supplement })
+        };
+        (creation.await, ours)
+    }
 }
 
 impl Creation {
     pub async fn plan(
         pass: &mut Pass<'_, impl World>,
         record: &Record,
-        desired: &Desired,
+        inputs: &Inputs,
     ) -> Result<Self, Halt> {
         let (kind, rule) = (pass.kind(), &pass.kind().rules.external_name);
-        let mut config = desired.given(kind, &Value::Null);
+        let mut config = inputs.desired.given(kind, &Value::Null);
         if rule.argument.as_ref().is_some_and(|name| config.get(name).is_null()) {
             return fail(format!(
                 "the annotation {} holds a whole ID, which can only find an object; to create one, set it to the bare name",
@@ -47,8 +77,7 @@ impl Creation {
             }
             config = tags::with_own(kind, pass.resource(), config, token.as_deref());
         }
-        pass.world.validate(&config).await?;
-        Ok(Self { planned: pass.plan(&Instance::default(), &config).await?, config, token })
+        give_way(Draft { pass, record, inputs, config, token }).await
     }
 
     /// Nothing is destroyed unless its successor can be planned, and its ID is free.
@@ -58,7 +87,7 @@ impl Creation {
         inputs: &Inputs,
         object: &Instance,
     ) -> Result<Self, Halt> {
-        let successor = Self::plan(pass, record, &inputs.desired).await?;
+        let successor = Self::plan(pass, record, inputs).await?;
         Finder { record, inputs }.require_free_id(pass, object).await?;
         Ok(successor)
     }

@@ -5,14 +5,19 @@ use std::collections::BTreeMap;
 use jetbridge_model::{HookInput, Kind};
 use jetbridge_value::{Change, Instance, Path, Planned, Shape, Step, Value, diff};
 
-use super::{default_tags, late_init::LateInit};
+use super::{
+    default_tags,
+    give_way::{Attempt, Paths, give_way},
+};
 use crate::{
-    desired::{Desired, FOR_PROVIDER, Inputs},
+    desired::{Desired, Inputs},
     halt::Halt,
+    ignored::Ignored,
     immaterial::{excused, field_at, match_elements},
+    origin::{Supplement, Supplier},
     pass::{Pass, Subject},
     record::Record,
-    resource::{Resource, annotation},
+    resource::Resource,
     tags,
     world::{Cluster, Plugin},
 };
@@ -29,6 +34,7 @@ pub struct Difference {
     pub changes: Vec<Change>,
     /// The changed fields that force a replacement.
     pub forced: Vec<Path>,
+    pub supplement: Supplement,
 }
 
 impl Difference {
@@ -55,7 +61,14 @@ impl Difference {
         if !forced.iter().all(follows) {
             forced.retain(|path| !follows(path));
         }
-        Ok(Self { config, planned, all_changes, changes, forced })
+        Ok(Self {
+            config,
+            planned,
+            all_changes,
+            changes,
+            forced,
+            supplement: Supplement::default(),
+        })
     }
 
     pub fn paths(&self) -> Vec<Path> {
@@ -70,7 +83,7 @@ impl Difference {
                 && !value.is_null()
                 && value.is_empty()
                 && !self.planned.instance.state.at(path).is_empty()
-                && ignored_by_author(kind, resource, path).is_none()
+                && Ignored::of(resource).around(kind, path).is_none()
             {
                 unemptied.push(path.clone());
             }
@@ -80,53 +93,94 @@ impl Difference {
     }
 }
 
-/// Plans, and plans again without what is immaterial or is to be initialised late.
+/// Plans, and plans again without what is immaterial, and with our values for what the spec leaves out.
 pub async fn material<W: Cluster + Plugin>(
     pass: &mut Pass<'_, W>,
     record: &Record,
     inputs: &Inputs,
     object: &Instance,
-) -> Result<(Difference, LateInit), Halt> {
-    let (subject, kind, resource) = (pass.subject, pass.kind(), pass.resource().clone());
-    let (state, arguments) = (&object.state, kind.block().arguments_of(&object.state));
+) -> Result<Difference, Halt> {
+    let (kind, state) = (pass.kind(), &object.state);
+    let arguments = kind.block().arguments_of(state);
     let mut config =
         tags::with_observed(kind, inputs, inputs.desired.for_existing(kind, state), state);
     match_elements(kind, &arguments, &mut config);
     let input = HookInput::new(&kind.type_name, state);
-    subject.hooks.iter().for_each(|hook| hook.adjust(&input, &mut config));
+    pass.subject.hooks.iter().for_each(|hook| hook.adjust(&input, &mut config));
+    give_way(Rounds { pass, record, inputs, object, arguments, config }).await
+}
 
-    let immaterial = |change: &Change| immaterial(subject, &resource, &input, change);
-    let mut late_init = LateInit::default();
-    let mut difference = Difference::plan(pass, object, config).await?;
-    for _ in 0..MAX_ROUNDS {
-        let mut config = difference.config.clone();
-        for change in &difference.all_changes {
-            let kept =
-                immaterial(change).or_else(|| late_init.offer(kind, record, inputs, state, change));
-            if let Some(path) = kept {
-                keep_observed(&mut config, &arguments, &path);
+/// The plans for one configuration.
+struct Rounds<'a, 'p, W> {
+    pass: &'a mut Pass<'p, W>,
+    record: &'a Record,
+    inputs: &'a Inputs,
+    object: &'a Instance,
+    arguments: Value,
+    config: Value,
+}
+
+impl<W: Cluster + Plugin> Attempt for Rounds<'_, '_, W> {
+    type Plan = Difference;
+
+    async fn without(&mut self, refused: &Paths) -> (Result<Difference, Halt>, Paths) {
+        let (kind, state) = (self.pass.kind(), &self.object.state);
+        let mut supplier = Supplier::new(kind, self.record, self.inputs, state, refused);
+        (self.run(&mut supplier).await, supplier.supplement.paths().cloned().collect())
+    }
+}
+
+impl<W: Cluster + Plugin> Rounds<'_, '_, W> {
+    async fn run(&mut self, supplier: &mut Supplier<'_>) -> Result<Difference, Halt> {
+        let Self { pass, record, inputs, object, arguments, .. } = self;
+        let (subject, kind, resource) = (pass.subject, pass.kind(), pass.resource().clone());
+        let (input, ignored) =
+            (HookInput::new(&kind.type_name, &object.state), Ignored::of(&resource));
+        let immaterial = |change: &Change| immaterial(subject, &ignored, &input, change);
+
+        let mut config = self.config.clone();
+        supplier.begin(&mut config);
+        let mut difference = Difference::plan(pass, object, config).await?;
+        for _ in 0..MAX_ROUNDS {
+            let (mut config, mut material) = (difference.config.clone(), Vec::new());
+            for change in &difference.all_changes {
+                match immaterial(change) {
+                    Some(path) => keep_observed(&mut config, arguments, &path),
+                    None => material.push(change),
+                }
             }
+            let Difference { planned, .. } = &difference;
+            supplier.answer(&mut config, &material, planned);
+            if config == difference.config {
+                break;
+            }
+            difference = Difference::plan(pass, object, config).await?;
         }
-        if config == difference.config {
-            break;
+        // The plugin may insist on a difference whatever the configuration says.
+        if difference.forced.is_empty()
+            && difference.changes.iter().all(|change| immaterial(change).is_some())
+        {
+            difference.changes.clear();
         }
-        difference = Difference::plan(pass, object, config).await?;
+        let is_excused = |change: &Change| immaterial(change).is_some();
+        let mut difference =
+            default_tags::added_to(difference, pass, (record, inputs), object, is_excused).await?;
+        difference.supplement = supplier.supplement.clone();
+        // Without a change to make, no value of ours is in the author's way.
+        if inputs.policies.update && !difference.changes.is_empty() {
+            difference
+                .supplement
+                .validate(pass, &inputs.desired, &object.state, &difference.config)
+                .await?;
+        }
+        Ok(difference)
     }
-    // The plugin may insist on a difference whatever the configuration says.
-    if difference.forced.is_empty()
-        && difference.changes.iter().all(|change| immaterial(change).is_some())
-    {
-        difference.changes.clear();
-    }
-    let is_excused = |change: &Change| immaterial(change).is_some();
-    let tagged = default_tags::added_to(difference, pass, (record, inputs), object, is_excused);
-    Ok((tagged.await?, late_init))
 }
 
 /// The path at which the configuration should take the observed value, if anything excuses `change`.
 fn immaterial(
     subject: &Subject,
-    resource: &Resource,
+    ignored: &Ignored<'_>,
     input: &HookInput<'_>,
     change: &Change,
 ) -> Option<Path> {
@@ -138,18 +192,8 @@ fn immaterial(
             .then(|| change.path.clone())
     };
     excused(&subject.kind, change)
-        .or_else(|| ignored_by_author(&subject.kind, resource, &change.path))
+        .or_else(|| ignored.around(&subject.kind, &change.path))
         .or_else(by_hook)
-}
-
-/// The annotation lists fields in manifest spelling: `desiredCount, scalingConfig.desiredSize, tags[owner]`.
-fn ignored_by_author(kind: &Kind, resource: &Resource, path: &Path) -> Option<Path> {
-    let listed = resource.annotation(annotation::IGNORE_FIELDS)?.split(',').map(str::trim);
-    let is_listed = |prefix: &Path| {
-        let spelled = kind.layout.spell(FOR_PROVIDER, prefix);
-        listed.clone().any(|field| spelled == field || spelled == format!("{FOR_PROVIDER}.{field}"))
-    };
-    (1..=path.0.len()).map(|length| Path(path.0[..length].to_vec())).find(is_listed)
 }
 
 /// Sets `path` to its observed value. A map entry that is not observed goes away.

@@ -2,11 +2,12 @@
 
 use jetbridge_value::{Change, Diagnostic, Instance};
 
-use super::{creation::Creation, difference, late_init::LateInit};
+use super::{creation::Creation, difference};
 use crate::{
     desired::{Desired, Inputs, with_required},
     halt::{Halt, Problem},
     immaterial::field_at,
+    origin::Supplement,
     pass::Pass,
     plan::{Action, Plan},
     record::Record,
@@ -17,12 +18,13 @@ use crate::{
 pub async fn create(
     pass: &mut Pass<'_, impl World>,
     record: &Record,
-    desired: &Desired,
+    inputs: &Inputs,
 ) -> Result<Option<Plan>, Halt> {
+    let desired = &inputs.desired;
     if !desired.is_whole(pass.kind()) {
         return Ok(None);
     }
-    let creation = Creation::plan(pass, record, desired).await?;
+    let creation = Creation::plan(pass, record, inputs).await?;
     creation.show(pass, record, desired).await.map(Some)
 }
 
@@ -32,9 +34,9 @@ pub async fn update(
     record: &Record,
     inputs: &Inputs,
     object: &Instance,
-) -> Result<(Option<Plan>, LateInit), Halt> {
+) -> Result<(Option<Plan>, Supplement), Halt> {
     validate_given(pass, &inputs.desired, object).await?;
-    let (mut difference, late_init) = difference::material(pass, record, inputs, object).await?;
+    let mut difference = difference::material(pass, record, inputs, object).await?;
     let block = pass.kind().block();
     let is_set = |change: &Change| {
         field_at(block, &change.path)
@@ -48,11 +50,11 @@ pub async fn update(
     };
     difference.changes.retain(|change| is_set(change) && !is_unreadable(change));
     if difference.changes.is_empty() {
-        return Ok((None, late_init));
+        return Ok((None, difference.supplement));
     }
     let action = if difference.forced.is_empty() { Action::Update } else { Action::Replace };
     let plan = pass.show(record, action, &difference.changes, &difference.forced).await?;
-    Ok((Some(plan), late_init))
+    Ok((Some(plan), difference.supplement))
 }
 
 /// Fails only for what the spec says, since it is free to leave things out.

@@ -4,20 +4,20 @@ mod creation;
 mod default_tags;
 mod difference;
 mod dry_run;
-mod late_init;
+mod give_way;
 
 use jetbridge_value::{Instance, Path};
 
 pub use self::{
     creation::Creation,
     difference::{Difference, material},
-    late_init::LateInit,
 };
 use crate::{
     approval,
     desired::Inputs,
     halt::{Halt, Halting, Problem, Step},
     observe::Observation,
+    origin::Supplement,
     outcome::{Absence, Drift},
     pass::Pass,
     plan::{Action, Plan},
@@ -40,7 +40,7 @@ pub enum Comparison {
     },
     Present {
         object: Instance,
-        late_init: LateInit,
+        supplement: Supplement,
         fit: Box<Fit>,
     },
 }
@@ -56,7 +56,7 @@ pub enum Fit {
         plan: Option<Plan>,
     },
     Differs {
-        difference: Difference,
+        difference: Box<Difference>,
         plan: Plan,
     },
     NeedsReplacement {
@@ -75,9 +75,9 @@ pub async fn compare(
     match observation {
         Observation::Present(object) if is_deleted => Ok(Comparison::Unwanted(Some(object))),
         Observation::Present(object) => {
-            let (fit, late_init) =
+            let (fit, supplement) =
                 fit(pass, record, inputs, &object).await.during(Step::Observe)?;
-            Ok(Comparison::Present { object, late_init, fit: fit.into() })
+            Ok(Comparison::Present { object, supplement, fit: fit.into() })
         }
         Observation::Absent(Absence::NeverMade | Absence::Vanished) if is_deleted => {
             Ok(Comparison::Unwanted(None))
@@ -86,7 +86,7 @@ pub async fn compare(
             absent(pass, record, inputs).await.during(Step::Create)
         }
         Observation::Absent(absence) => {
-            let plan = dry_run::create(pass, record, &inputs.desired).await.tolerated()?;
+            let plan = dry_run::create(pass, record, inputs).await.tolerated()?;
             Ok(Comparison::Missing { absence, plan })
         }
     }
@@ -97,7 +97,7 @@ async fn absent(
     record: &Record,
     inputs: &Inputs,
 ) -> Result<Comparison, Halt> {
-    let creation = Creation::plan(pass, record, &inputs.desired).await?;
+    let creation = Creation::plan(pass, record, inputs).await?;
     let plan = match approval::create_waits(pass.resource(), record)? {
         true => Some(creation.show(pass, record, &inputs.desired).await?),
         false => None,
@@ -110,14 +110,15 @@ async fn fit(
     record: &Record,
     inputs: &Inputs,
     object: &Instance,
-) -> Result<(Fit, LateInit), Halt> {
+) -> Result<(Fit, Supplement), Halt> {
     if !inputs.policies.update {
         return Ok(match dry_run::update(pass, record, inputs, object).await.tolerated()? {
-            Ok((plan, late_init)) => (Fit::ReportOnly(Ok(plan)), late_init),
-            Err(problem) => (Fit::ReportOnly(Err(problem)), LateInit::default()),
+            Ok((plan, supplement)) => (Fit::ReportOnly(Ok(plan)), supplement),
+            Err(problem) => (Fit::ReportOnly(Err(problem)), Supplement::default()),
         });
     }
-    let (difference, late_init) = difference::material(pass, record, inputs, object).await?;
+    let difference = difference::material(pass, record, inputs, object).await?;
+    let supplement = difference.supplement.clone();
     let fit = if difference.changes.is_empty() {
         let unemptied = difference.unemptied(pass.kind(), pass.resource(), &inputs.desired);
         let plan = match approval::deposed_waits(record) {
@@ -127,13 +128,13 @@ async fn fit(
         Fit::Matches { unemptied, plan }
     } else if difference.forced.is_empty() {
         let plan = pass.show(record, Action::Update, &difference.changes, &[]).await?;
-        Fit::Differs { difference, plan }
+        Fit::Differs { difference: difference.into(), plan }
     } else {
         let Difference { changes, forced, .. } = difference;
         let plan = pass.show(record, Action::Replace, &changes, &forced).await?;
         Fit::NeedsReplacement { forced, plan }
     };
-    Ok((fit, late_init))
+    Ok((fit, supplement))
 }
 
 impl Comparison {
@@ -144,7 +145,7 @@ impl Comparison {
             Self::Unwanted(_) => None,
             Self::Missing { plan: Ok(Some(plan)), .. } => Some(planned(plan)),
             Self::Missing { plan, .. } => Some(Drift::Absent(plan.clone().err())),
-            Self::Absent { plan, .. } => plan.as_ref().map(planned),
+            Self::Absent { plan, .. } => Some(plan.as_ref().map_or(Drift::Absent(None), planned)),
             Self::Present { fit, .. } => Some(match &**fit {
                 Fit::ReportOnly(Err(problem)) => Drift::Unknown(problem.clone()),
                 Fit::ReportOnly(Ok(plan)) => plan.as_ref().map_or(Drift::None, planned),

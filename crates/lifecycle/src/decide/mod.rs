@@ -7,7 +7,6 @@ use jetbridge_model::Kind;
 use jetbridge_value::Instance;
 use jiff::{SignedDuration, Timestamp};
 
-pub use self::damping::LOOP_INTERVAL;
 use crate::{
     approval,
     compare::{Comparison, Creation, Difference, Fit},

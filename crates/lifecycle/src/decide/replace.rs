@@ -103,7 +103,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        compare::{Comparison, Fit, LateInit},
+        compare::{Comparison, Fit},
         decide::decide,
         desired::Desired,
         plan::Action,
@@ -137,7 +137,7 @@ mod tests {
         let plan = Plan { id: "p".into(), action: Action::Replace, changes: Vec::new() };
         let comparison = Comparison::Present {
             object: Value::object([("id", id.into())]).into(),
-            late_init: LateInit::default(),
+            supplement: Default::default(),
             fit: Fit::NeedsReplacement { forced: Vec::new(), plan }.into(),
         };
         match decide(&situation, &comparison) {

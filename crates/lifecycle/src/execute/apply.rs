@@ -1,7 +1,5 @@
 //! The two checks before every change to the cloud, and the change itself.
 
-use std::collections::BTreeSet;
-
 use jetbridge_value::{Applied, Instance, Planned, Value};
 
 use super::remember::note_match;
@@ -14,9 +12,13 @@ use crate::{
     outcome::Findings,
     pass::Pass,
     record::{Denials, Provenance, Trial},
-    report,
+    report::{self, Wording},
+    status::shortened,
     world::{Applier, Apply, ApplyReply, Fence},
 };
+
+/// The error shares a condition's message with the way out.
+const MAX_ERROR: usize = 2000;
 
 /// What a change to the cloud works with.
 pub struct Execution<'a, 'p, W> {
@@ -24,8 +26,6 @@ pub struct Execution<'a, 'p, W> {
     pub ledger: &'a mut Ledger,
     pub inputs: &'a Inputs,
     pub findings: &'a mut Findings,
-    /// The fields that this pass has added to the spec.
-    pub initialized: BTreeSet<String>,
 }
 
 impl<W: Applier> Execution<'_, '_, W> {
@@ -75,20 +75,31 @@ impl<W: Applier> Execution<'_, '_, W> {
 
     pub async fn publish(&mut self, object: &Instance) -> Result<(), Halt> {
         let (kind, facts) = (self.pass.kind(), &self.inputs.facts);
-        let provenance = self.ledger.record.provenance;
-        connection::publish(self.pass.world, kind, facts, &object.state, provenance, self.findings)
-            .await
+        connection::publish(
+            self.pass.world,
+            kind,
+            facts,
+            &object.state,
+            &self.ledger.record,
+            self.findings,
+        )
+        .await
     }
 
     /// Notes that the cloud has taken this configuration.
     pub fn note_applied(&mut self, config: &Value) {
-        let (kind, record) = (self.pass.kind(), &mut self.ledger.record);
-        note_match(kind, record, &self.inputs.desired, &self.initialized, config);
+        note_match(self.pass, &mut self.ledger.record, &self.inputs.desired, config);
     }
 
     pub fn name_of(&self, object: &Instance) -> String {
         naming::name_of(self.pass.kind(), self.pass.resource(), &self.inputs.facts, object)
     }
+}
+
+/// A later pass may not know the secrets that the error quotes, so they are masked now.
+pub fn words(pass: &Pass<'_, impl Applier>, error: &Problem) -> String {
+    let wording = Wording { kind: pass.kind(), resource: pass.resource(), mask: &pass.mask };
+    shortened(&wording.problem(error), MAX_ERROR)
 }
 
 pub fn succeeded(applied: &Applied) -> Result<(), Problem> {

@@ -15,33 +15,31 @@ use jetbridge_model::Fate;
 use jetbridge_value::Value;
 use jiff::{SignedDuration, Timestamp};
 
-use super::apply::{Execution, succeeded};
+use super::apply::{Execution, succeeded, words};
 use crate::{
     compare::Creation,
     halt::{Halt, Halting, Problem, Step},
     ledger::Ledger,
     naming,
     observe::{Finder, parents, twins},
+    origin::{self, Birth},
     outcome::{Notice, Readiness},
-    pass::Pass,
     probation,
     record::{Completion, Create, Doubt, Object, Provenance, Record, Standing},
-    report::Wording,
     resource::{Resource, annotation},
-    status::{shortened, whole_seconds},
+    status::whole_seconds,
     succession,
     world::{Applier, ApplyReply},
 };
-
-/// The error shares a condition's message with the way out.
-const MAX_ERROR: usize = 2000;
 
 /// The caller has had the change admitted.
 pub async fn create(
     execution: &mut Execution<'_, '_, impl Applier>,
     creation: &Creation,
 ) -> Result<(), Halt> {
-    let Execution { pass, ledger, inputs, .. } = execution;
+    let Execution { pass, ledger, inputs, findings } = execution;
+    origin::withdraw(pass, &ledger.record, inputs, &creation.supplement).await?;
+    findings.is_retry = matches!(ledger.record.create, Create::Open { .. });
     let (kind, resource) = (pass.kind(), pass.resource().clone());
     let started = start_time(&resource, pass.world.now());
     let finder = Finder { record: &ledger.record, inputs };
@@ -102,10 +100,13 @@ pub async fn create(
 
     // Partial state is kept too: the next pass finishes the object in place.
     let (stored, name) = (execution.ledger.take_in(kind, made)?, execution.name_of(made));
-    let Execution { pass, ledger: Ledger { record, .. }, findings, .. } = execution;
+    let Execution { pass, ledger: Ledger { record, .. }, findings, inputs } = execution;
     record.object = Object::Managed(stored);
     record.provenance = Provenance::Created;
     record.denials = None;
+    record.unsent.clear();
+    origin::forget(record, &creation.supplement.dropped);
+    origin::capture(kind, record, inputs, &made.state, Birth::Created);
     record.name_successor(name.clone(), pass.resource().external_name());
     if let Some(error) = &error {
         record.complete_create(started, ended, Completion::Partial);
@@ -127,12 +128,6 @@ pub async fn create(
     execution.note_applied(&creation.config);
     execution.save_result(Step::Create, error).await?;
     execution.publish(made).await
-}
-
-/// A later pass may not know the secrets that the error quotes, so they are masked now.
-fn words(pass: &Pass<'_, impl Applier>, error: &Problem) -> String {
-    let wording = Wording { kind: pass.kind(), resource: pass.resource(), mask: &pass.mask };
-    shortened(&wording.problem(error), MAX_ERROR)
 }
 
 /// The annotations hold whole seconds, and a create counts as pending only if it is the latest.

@@ -13,6 +13,7 @@ use crate::{
     decide::Operation,
     halt::Halt,
     outcome::{Drift, End},
+    status::condition,
     world::Applier,
 };
 
@@ -38,7 +39,11 @@ pub async fn execute(
         }
         Operation::LetDeposedGo => delete::let_deposed_go(execution).await?,
         Operation::LetGo(object) => return delete::let_go(execution, object).await,
-        Operation::Delete(object) => return delete::delete(execution, object).await,
+        Operation::Delete(object) => {
+            let status = execution.pass.resource().status();
+            execution.findings.is_retry = condition(status, "Ready")["reason"] == "Deleting";
+            return delete::delete(execution, object).await;
+        }
     }
     execution.findings.drift = Some(Drift::Applied);
     Ok(End::Changed)

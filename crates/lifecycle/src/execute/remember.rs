@@ -1,76 +1,65 @@
 //! Writing down what a comparison has shown, whatever is decided.
 
-use std::collections::BTreeSet;
-
-use jetbridge_model::Kind;
 use jetbridge_value::Value;
-use serde_json::json;
 
 use crate::{
     compare::{Comparison, Fit},
     desired::{Desired, Inputs},
     halt::{Halt, Halting, Step},
     ledger::Ledger,
+    origin,
     pass::Pass,
     plan::Action,
     record::Record,
-    world::{Cluster, Store, Writer},
+    world::{Cluster, World},
 };
 
-/// Returns the fields that it has added to the spec.
-pub async fn remember<W: Cluster + Store>(
-    pass: &mut Pass<'_, W>,
+pub async fn remember(
+    pass: &mut Pass<'_, impl World>,
     ledger: &mut Ledger,
-    Inputs { desired, policies, .. }: &Inputs,
+    inputs: &Inputs,
     comparison: &Comparison,
-) -> Result<BTreeSet<String>, Halt> {
-    let (kind, mut initialized) = (pass.kind(), BTreeSet::new());
-    let Comparison::Present { object, late_init, fit } = comparison else { return Ok(initialized) };
+) -> Result<(), Halt> {
+    let Inputs { desired, policies, .. } = inputs;
+    let Comparison::Present { object, supplement, fit } = comparison else { return Ok(()) };
     if ledger.record.provenance.is_foreign() {
-        return Ok(initialized);
-    }
-    if let Some((patch, fields)) = late_init.to_patch(kind, &object.state) {
-        let patch = json!({"spec": {"forProvider": patch}});
-        pass.patch(patch, Writer::Controller).await.during(Step::Observe)?;
-        ledger.record.authored.extend(fields.clone());
-        initialized = fields;
+        return Ok(());
     }
     match &**fit {
         Fit::Matches { .. } => {
-            ledger.record.repeat = None;
+            if let Some(repeat) = &mut ledger.record.repeat {
+                (repeat.count, repeat.error) = (0, None);
+            }
             ledger.record.replacement.spend_approval();
-            note_match(kind, &mut ledger.record, desired, &initialized, &desired.enforced);
-            ledger.save(pass).await?;
+            origin::initialize(pass, ledger, inputs, supplement, &object.state)
+                .await
+                .during(Step::Observe)?;
+            note_match(pass, &mut ledger.record, desired, &desired.enforced);
         }
-        // Without Update, this is all the managing there is. Merely observing is none.
         Fit::ReportOnly(Ok(plan))
-            if (policies.create || policies.delete)
-                && !ledger.record.provenance.may_delete()
-                && plan.as_ref().is_none_or(|plan| plan.action != Action::Replace) =>
+            if plan.as_ref().is_none_or(|plan| plan.action != Action::Replace) =>
         {
-            ledger.record.provenance.pass_trial();
-            ledger.save(pass).await?;
+            origin::initialize(pass, ledger, inputs, supplement, &object.state)
+                .await
+                .during(Step::Observe)?;
+            // Without Update, this is all the managing there is. Merely observing is none.
+            if policies.create || policies.delete {
+                ledger.record.provenance.pass_trial();
+            }
         }
-        _ => {}
+        _ => return Ok(()),
     }
-    Ok(initialized)
+    ledger.save(pass).await
 }
 
 /// Notes what the spec said when the object matched `config`, to tell later what its author changed.
 pub fn note_match(
-    kind: &Kind,
+    pass: &Pass<'_, impl Cluster>,
     record: &mut Record,
     desired: &Desired,
-    initialized: &BTreeSet<String>,
     config: &Value,
 ) {
     record.provenance.pass_trial();
-    record.authored = initialized.clone();
-    kind.block().walk(&desired.enforced, &mut |path, _, value| {
-        if !value.is_null() {
-            record.authored.insert(path.to_string());
-        }
-        !matches!(value, Value::Set(_))
-    });
-    record.write_only = desired.write_only.sent_by(kind, config);
+    origin::note_match(pass.kind(), pass.resource(), record, &desired.enforced);
+    record.write_only = desired.write_only.sent_by(pass.kind(), config);
 }

@@ -3,11 +3,13 @@
 use jetbridge_model::{Kind, TagPolicy};
 use jetbridge_value::{Change, Instance, Value};
 
-use super::apply::{Execution, succeeded};
+use super::apply::{Execution, succeeded, words};
 use crate::{
     compare::Difference,
     halt::{Halt, Step, fail},
     immaterial::field_at,
+    ledger::Ledger,
+    origin,
     outcome::Notice,
     pass::Pass,
     record::Repeat,
@@ -26,6 +28,10 @@ pub async fn update(
     let difference = tagged.as_ref().unwrap_or(decided);
     execution.admit().await?;
     execution.take_over().await?;
+    let Execution { pass, ledger, inputs, findings } = execution;
+    origin::withdraw(pass, &ledger.record, inputs, &decided.supplement).await?;
+    findings.is_retry = repeat.error.is_some();
+    let put_back = origin::put_back(kind, &ledger.record, inputs, decided.paths());
     let sent = execution.send(&object.state, &difference.planned, &difference.config).await?;
     let applied = sent.ok_or(Halt::Deferred)?.applied;
     let mut updated = applied.instance.clone();
@@ -34,9 +40,20 @@ pub async fn update(
         succeeded(&applied)?;
         return fail("the plugin returned no object");
     }
-    if applied.errors.is_empty() {
+    let error = succeeded(&applied).err();
+    let Execution { pass, ledger: Ledger { record, .. }, inputs, .. } = execution;
+    let count = repeat.count.saturating_add(error.is_none().into());
+    record.repeat =
+        Some(Repeat { count, error: error.as_ref().map(|error| words(pass, error)), ..repeat });
+    for path in decided.paths() {
+        record.unsent.remove(&path.to_string());
+    }
+    if error.is_none() {
+        let states = [&object.state, &difference.planned.instance.state, &updated.state];
+        origin::follow_update(kind, record, inputs, &decided.supplement, states);
+        pass.notices.push(Notice::Updated(decided.paths()));
+        pass.notices.extend((!put_back.is_empty()).then_some(Notice::PutBack(put_back)));
         execution.note_applied(&execution.inputs.desired.enforced);
-        execution.ledger.record.repeat = Some(repeat);
         execution.ledger.record.plans_applied += 1;
         if execution.findings.setback.wanting.is_none() {
             execution.ledger.record.aftermath.error = None;
@@ -50,8 +67,6 @@ pub async fn update(
     if name != execution.name_of(object) {
         execution.ledger.record.rename(name, execution.pass.resource().external_name());
     }
-    let error = succeeded(&applied).err();
-    execution.pass.notices.extend(error.is_none().then(|| Notice::Updated(decided.paths())));
     execution.save_result(Step::Update, error).await?;
     execution.publish(&updated).await
 }

@@ -15,27 +15,36 @@ use crate::{
     halt::{Halt, Halting, Problem, Step},
     ledger::Ledger,
     naming,
-    outcome::End,
+    outcome::{End, Findings, Readiness},
     pass::Pass,
     policy::Policies,
+    record::Record,
+    resource::Resource,
     world::World,
 };
 
 /// Breaks off where the pass has no business with the cloud.
 pub async fn gather(
     pass: &mut Pass<'_, impl World>,
+    findings: &mut Findings,
 ) -> Result<ControlFlow<End, (Inputs, Ledger)>, Halt> {
     let resource = pass.resource();
     if resource.is_deleted() && !resource.is_held() {
         return Ok(Break(End::Ignored));
     }
-    if resource.is_paused() {
-        return Ok(Break(End::Paused));
-    }
-    let policies = Policies::of(resource, pass.subject.options.management_policies);
-    let Some(policies) = policies.map_err(Problem::Stated).during(Step::Policy)? else {
-        return Ok(Break(End::Paused));
+    let policies = match resource.is_paused() {
+        true => Ok(None),
+        false => Policies::of(resource, pass.subject.options.management_policies),
     };
+    let Ok(Some(policies)) = policies else {
+        // The pass ends whether or not the record can be read.
+        if let Ok(ledger) = Ledger::open(pass.world).await {
+            findings.readiness =
+                ledger.stored().and_then(|record| readiness(record, pass.resource()));
+        }
+        return policies.map(|_| Break(End::Paused)).map_err(Problem::Stated).during(Step::Policy);
+    };
+    let resource = pass.resource();
     if resource.is_deleted()
         && let Break(end) = ownership::let_go(pass, policies).await.during(Step::Delete)?
     {
@@ -46,6 +55,7 @@ pub async fn gather(
         Continue(ledger) => ledger,
         Break(end) => return Ok(Break(end)),
     };
+    findings.readiness = readiness(&ledger.record, pass.resource());
     let spec = references::resolve(pass, &mut ledger.record).await.during(Step::References)?;
     let desired =
         spec::read(pass, &ledger.record, policies, &spec).await.during(Step::Initialize)?;
@@ -56,4 +66,10 @@ pub async fn gather(
         Inputs { policies, desired, facts: connected.facts, tags: connected.tags },
         ledger,
     )))
+}
+
+/// What the record alone shows, for a pass that ends before it has seen the object.
+fn readiness(record: &Record, resource: &Resource) -> Option<Readiness> {
+    let is_between_halves = record.replacement.approval().is_some() && record.uid == resource.uid();
+    is_between_halves.then_some(Readiness::Replacing)
 }

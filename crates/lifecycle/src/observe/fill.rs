@@ -1,25 +1,30 @@
 //! Filling in what a read cannot return, such as passwords and the plugin's own defaults.
 
+use std::collections::BTreeSet;
+
 use jetbridge_model::Kind;
 use jetbridge_value::{Instance, Shape, Value};
 
 use crate::{
-    desired::{Desired, with_required},
+    desired::{Desired, Inputs, with_required},
     halt::{Halt, fail},
     ledger::Ledger,
+    origin,
     pass::Pass,
     record::Object,
     resource::annotation,
     world::{Plugin, World},
+    write_only,
 };
 
 /// Completes an adopted state from the spec and the plugin's defaults, with no apply.
 pub async fn complete(
     pass: &mut Pass<'_, impl World>,
     ledger: &mut Ledger,
-    desired: &Desired,
+    inputs: &Inputs,
     mut object: Instance,
 ) -> Result<Instance, Halt> {
+    let desired = &inputs.desired;
     let (kind, resource, as_read) = (pass.kind(), pass.resource(), object.state.clone());
     let given = kind.block().without_write_only(&desired.given(kind, &as_read).without_unknowns());
     // A password that we made up is not yet that of an object that someone else created.
@@ -37,8 +42,31 @@ pub async fn complete(
 
     let object = reread(pass, object, &as_read).await?;
     ledger.record.object = Object::Managed(ledger.take_in(kind, &object)?);
+    // A create of ours has sent the spec's secrets, even if its result was lost.
+    if !ledger.record.create.is_made() {
+        ledger.record.unsent = assumed_secrets(kind, &as_read, &object.state, &given);
+    }
+    origin::adopt(pass, &mut ledger.record, inputs, &object.state).await?;
     ledger.save(pass).await?;
     Ok(object)
+}
+
+/// The secrets that `filled` has only from the spec. A write-only one shows by its version.
+fn assumed_secrets(
+    kind: &Kind,
+    as_read: &Value,
+    filled: &Value,
+    given: &Value,
+) -> BTreeSet<String> {
+    let mut assumed = BTreeSet::new();
+    kind.block().walk(filled, &mut |path, field, value| {
+        let is_secret = field.sensitive || write_only::is_version(kind, path);
+        if is_secret && as_read.at(path).is_zero() && !value.is_zero() && value == given.at(path) {
+            assumed.insert(path.to_string());
+        }
+        !is_secret
+    });
+    assumed
 }
 
 /// Returns the state as a plan would leave it, which holds the plugin's default for each unset argument.

@@ -14,9 +14,10 @@ use super::{
     aftermath::Aftermath,
     denials::Denials,
     lineage::Lineage,
+    origin::Origin,
     provenance::Provenance,
     states::{
-        Approval, Attempt, Completion, Create, Doubt, Location, Object, Record, Repeat,
+        Approval, Attempt, Completion, Create, Doubt, Location, Object, Offer, Record, Repeat,
         Replacement, Resolved,
     },
     stored::{FORMAT, RecordError, Stored},
@@ -60,6 +61,12 @@ struct Fields {
     plans_applied: u64,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     authored: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Offer::is_unused")]
+    offer: Offer,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    unsent: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     resolved: BTreeMap<String, Resolved>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -159,6 +166,9 @@ impl From<Fields> for Record {
             denials: fields.denials,
             plans_applied: fields.plans_applied,
             authored: fields.authored,
+            offer: fields.offer,
+            origin: fields.origin,
+            unsent: fields.unsent,
             resolved: fields.resolved,
             write_only: fields.write_only,
             repeat: fields.repeat,
@@ -195,6 +205,9 @@ impl From<Record> for Fields {
             },
             plans_applied: record.plans_applied,
             authored: record.authored,
+            offer: record.offer,
+            origin: record.origin,
+            unsent: record.unsent,
             resolved: record.resolved,
             write_only: record.write_only,
             repeat: record.repeat,

@@ -5,6 +5,7 @@ mod contest;
 mod denials;
 mod envelope;
 mod lineage;
+mod origin;
 mod provenance;
 mod standing;
 mod states;
@@ -15,6 +16,7 @@ pub use self::{
     contest::{Rival, Verdict, settle},
     denials::{DENIAL_SPACING, Denials},
     lineage::{Fingerprint, Predecessor, Succession},
+    origin::{FirstValue, Origin, Role},
     provenance::{Provenance, Trial},
     standing::{CONSISTENCY_GRACE, Standing},
     states::{

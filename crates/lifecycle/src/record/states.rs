@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jetbridge_model::Kind;
+use jetbridge_value::Value;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -10,6 +12,7 @@ use super::{
     aftermath::{Aftermath, Probation},
     denials::Denials,
     lineage::Lineage,
+    origin::Origin,
     provenance::Provenance,
     stored::Stored,
 };
@@ -37,8 +40,13 @@ pub struct Record {
     pub(crate) lineage: Lineage,
     /// It goes into plan IDs, so that no approval counts twice.
     pub(crate) plans_applied: u64,
-    /// The fields that the spec set when the object last matched it.
+    pub(crate) offer: Offer,
+    /// The fields that the author set when the object last matched the spec.
     pub(crate) authored: BTreeSet<String>,
+    /// `None` without the policy `LateInitialize`.
+    pub(crate) origin: Option<Origin>,
+    /// The secret arguments that the state has only from the spec.
+    pub(crate) unsent: BTreeSet<String>,
     /// The values of references inside lists, by field.
     pub(crate) resolved: BTreeMap<String, Resolved>,
     /// Keyed digests of the write-only arguments, by path.
@@ -146,12 +154,47 @@ pub struct Resolved {
     pub value: Json,
 }
 
-/// Updates in a row, under one spec, that each left a difference.
+/// The updates under one spec.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Repeat {
     pub digest: String,
+    /// How many have succeeded since the object last matched.
     pub count: u32,
     pub last: Timestamp,
+    /// A digest of the fields of the latest.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub fields: String,
+    /// How many in a row were for those fields, whatever came of them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub tries: u32,
+    /// What the latest failed with, unless the object has matched since. Its secrets are masked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
+
+/// The plan that is up for approval.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Offer {
+    pub plan: Option<String>,
+    /// How many have come and gone. It goes into plan IDs, so that an approval ends with its plan.
+    pub lapsed: u64,
+}
+
+impl Offer {
+    pub fn is_unused(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Puts another plan up, or none.
+    pub fn make(&mut self, plan: Option<String>) {
+        self.lapsed += u64::from(self.plan.is_some() && self.plan != plan);
+        self.plan = plan;
+    }
 }
 
 impl Object {
@@ -277,6 +320,18 @@ impl Record {
     /// Whether it describes any cloud object, and so must never be overwritten by a stranger.
     pub fn holds_object(&self) -> bool {
         self.object.stored().is_some() || self.replacement.deposed().is_some()
+    }
+
+    /// A state of the object without the secrets that it is only assumed to have.
+    pub(crate) fn vouched(&self, kind: &Kind, state: &Value) -> Value {
+        let mut vouched = state.clone();
+        kind.block().walk(state, &mut |path, _, _| {
+            if self.unsent.contains(&path.to_string()) {
+                vouched.replace_at(path, Value::Null);
+            }
+            !self.unsent.is_empty()
+        });
+        vouched
     }
 
     /// For an object that is absent: whether it was there, and no replacement deleted it.

@@ -12,7 +12,7 @@ use super::wording::{ABSENT, DEPOSED_WAITS, Wording};
 use crate::{
     naming::shows_foreign,
     outcome::{Drift, Findings, Readiness, Setback},
-    status::{OWNED, listed, set_condition},
+    status::{OWNED, condition, field_list, listed, set_condition},
 };
 
 /// The API server stores no object over about 1.5 MiB.
@@ -39,9 +39,7 @@ impl<'a> Draft<'a> {
         if let Some(readiness) = &findings.readiness {
             draft.show_readiness(readiness, &findings.setback);
         }
-        if let Some(drift) = &findings.drift {
-            draft.show_drift(drift);
-        }
+        draft.show_drift(findings);
         if let Some(provenance) = findings.provenance {
             let status = if provenance.may_delete() { "True" } else { "False" };
             let message = wording.provenance(provenance, findings.manager.as_ref());
@@ -78,10 +76,28 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn show_drift(&mut self, drift: &Drift) {
+    fn show_drift(&mut self, findings: &Findings) {
         self.remove("plan");
+        let Some(drift) = &findings.drift else {
+            let why = "The latest pass did not compare the object with the spec";
+            return self.condition("UpToDate", "Unknown", "NotCompared", why);
+        };
         match drift {
-            Drift::None => self.condition("UpToDate", "True", "NoChanges", ""),
+            Drift::None if findings.left.is_empty() => {
+                self.condition("UpToDate", "True", "NoChanges", "")
+            }
+            Drift::None => {
+                let fields = field_list(self.wording.kind, &findings.left);
+                let message = format!("Not in the spec, and left as the cloud has it: {fields}");
+                self.condition("UpToDate", "True", "NoChanges", &message)
+            }
+            Drift::Unsent(paths, plan) => {
+                if let Some(plan) = plan {
+                    self.status["plan"] = plan.to_status();
+                }
+                let message = self.wording.unsent(paths, plan.as_ref());
+                self.condition("UpToDate", "False", "SecretNeverSent", &message);
+            }
             Drift::Planned(plan) => {
                 self.status["plan"] = plan.to_status();
                 let fields =
@@ -123,6 +139,15 @@ impl<'a> Draft<'a> {
             condition["message"] = message.into();
         }
         set_condition(&mut self.status, condition, self.now);
+    }
+
+    /// Adds a sentence to a condition's message.
+    pub fn qualify(&mut self, kind: &str, sentence: &str) {
+        let mut qualified = condition(&self.status, kind).clone();
+        let said =
+            qualified["message"].as_str().map(|said| format!("{said}. ")).unwrap_or_default();
+        qualified["message"] = format!("{said}{sentence}").into();
+        set_condition(&mut self.status, qualified, self.now);
     }
 
     pub fn remove(&mut self, field: &str) {

@@ -33,6 +33,9 @@ const MAX_EVENT: usize = 1000;
 /// The longest wait for a slow cloud to show a new object, or to make it usable.
 const SLOW_CLOUD: Duration = Duration::from_secs(30);
 
+/// A damped update that is due later than this is left to the polls.
+const LOOP_CHECK: Duration = Duration::from_secs(300);
+
 /// `resource` is the latest copy, with the pass's own writes.
 pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report {
     let wording = Wording { kind: &outcome.kind, resource, mask: &outcome.mask };
@@ -51,6 +54,10 @@ pub fn report(outcome: &Outcome, resource: &Resource, now: Timestamp) -> Report 
         };
         let (reason, message) = wording.notice(notice, outcome.findings.manager.as_ref());
         reporter.events.push(Event { warning, reason, message });
+    }
+    if let Some(message) = wording.misspelt_entries().filter(|_| outcome.findings.drift.is_some()) {
+        reporter.draft.qualify("UpToDate", &message);
+        reporter.events.push(Event { warning: true, reason: "UnknownIgnoredField", message });
     }
     let next = match reporter.end(&outcome.end) {
         Next::Poll if outcome.findings.setback.wanting.is_some() => {
@@ -72,7 +79,13 @@ pub(crate) fn progress(
     findings: &Findings,
     now: Timestamp,
 ) -> Json {
-    Draft::new(&Wording { kind, resource, mask }, findings, now).status
+    let wording = Wording { kind, resource, mask };
+    let mut draft = Draft::new(&wording, findings, now);
+    // All that an earlier pass can have failed at lies behind this one, except for the change itself.
+    if !findings.is_retry && condition(&draft.status, "Synced")["status"] == "False" {
+        draft.condition("Synced", "Unknown", "Applying", "A change is under way");
+    }
+    draft.status
 }
 
 /// The report of a pass that is held up by a problem, and goes on.
@@ -190,6 +203,10 @@ impl Reporter<'_> {
         let (step, next) = match hold {
             Hold::Missing(Absence::NotFound(_) | Absence::Unnamed) => (Step::Observe, Next::Retry),
             Hold::Missing(_) => (Step::Observe, Next::Poll),
+            Hold::Loop { remaining, .. } => {
+                let poll = self.draft.wording.resource.poll_interval().unwrap_or(LOOP_CHECK);
+                (Step::Update, if *remaining < poll { Next::After(*remaining) } else { Next::Poll })
+            }
             Hold::Approval { of: Awaited::Create | Awaited::Recreate, .. } => {
                 (Step::Create, Next::Poll)
             }

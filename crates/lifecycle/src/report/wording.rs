@@ -4,10 +4,10 @@ use jetbridge_model::Kind;
 use jetbridge_value::{Diagnostic, Path};
 
 use crate::{
-    decide::LOOP_INTERVAL,
     halt::{Halt, Lag, Problem, Step},
+    ignored::Ignored,
     outcome::{Absence, Awaited, Hold, Manager, Notice, Obstacle, Proof, Setback, Wanting},
-    plan::Action,
+    plan::{Action, Plan},
     record::{Location, Provenance},
     redact::{Mask, redact},
     resource::{
@@ -16,7 +16,7 @@ use crate::{
             APPROVED_PLAN, CREATE_PENDING, EXTERNAL_NAME, HAND_OVER, IGNORE_FIELDS, SECRET_OUTPUTS,
         },
     },
-    status::field_list,
+    status::{field_list, listed},
     tags::TOKEN,
 };
 
@@ -221,9 +221,13 @@ impl Wording<'_> {
                 };
                 self.forces_replacement(forced) + but
             }
-            Hold::Loop { paths, tries } => format!(
-                "{} still differs after {tries} tries, so it is now tried only every {LOOP_INTERVAL:#}. Write it as the cloud \
-                 reports it, or list it in the annotation {IGNORE_FIELDS}",
+            Hold::Loop { paths, tries, wait, error: Some(error), .. } => format!(
+                "{error}. The update of {} has been tried {tries} times, so the next try waits {wait:#}, or for a change to the spec",
+                field_list(self.kind, paths),
+            ),
+            Hold::Loop { paths, tries, wait, .. } => format!(
+                "{} still differs after {tries} tries, so the next waits {wait:#}. Stop whatever changes it back, write it as \
+                 the cloud reports it, or list it in the annotation {IGNORE_FIELDS}",
                 field_list(self.kind, paths),
             ),
             Hold::CannotEmpty(paths) => format!(
@@ -240,6 +244,30 @@ impl Wording<'_> {
                  annotate with {HAND_OVER}=Never"
             ),
         }
+    }
+
+    pub fn unsent(&self, paths: &[Path], plan: Option<&Plan>) -> String {
+        let send = match plan {
+            Some(plan) => format!("To send it, annotate with {APPROVED_PLAN}={}", plan.id),
+            None => "Only a new object can take it".into(),
+        };
+        format!(
+            "{}: was never sent to this adopted object, as far as is known, and is kept out of the connection Secret. {send}. \
+             If the object has it already, list the field in the annotation {IGNORE_FIELDS} until this condition clears",
+            field_list(self.kind, paths)
+        )
+    }
+
+    /// `None` if each entry of the annotation names a field.
+    pub fn misspelt_entries(&self) -> Option<String> {
+        let entries = Ignored::of(self.resource).mistakes(self.kind);
+        (!entries.is_empty()).then(|| {
+            format!(
+                "The annotation {IGNORE_FIELDS} lists {}, which names no field of spec.forProvider. Write it as in a manifest, \
+                 such as tags[owner] or rule[*].priority; a set can only be ignored whole",
+                listed(entries.iter().map(|entry| format!("{entry:?}")).collect())
+            )
+        })
     }
 
     /// There is nothing to say of a create that went well.
@@ -390,6 +418,34 @@ impl Wording<'_> {
             Notice::Updated(paths) => {
                 ("UpdatedExternalResource", format!("Updated {}", field_list(self.kind, paths)))
             }
+            Notice::LateInitialized(paths) => (
+                "LateInitialized",
+                format!(
+                    "Wrote the object's {} to the spec, since it would change without",
+                    field_list(self.kind, paths)
+                ),
+            ),
+            Notice::Withdrawn(paths) => (
+                "DroppedLateInitialization",
+                format!(
+                    "Took {} out of the spec: it was initialised late, and the plugin refuses it beside the other fields",
+                    field_list(self.kind, paths)
+                ),
+            ),
+            Notice::PutBack(paths) => (
+                "CorrectedDrift",
+                format!(
+                    "Put back {}, which had changed in the cloud",
+                    field_list(self.kind, paths)
+                ),
+            ),
+            Notice::DriftLeft(paths) => (
+                "UnmanagedDrift",
+                format!(
+                    "{} has changed in the cloud. It is left so, since the spec does not set it",
+                    field_list(self.kind, paths)
+                ),
+            ),
             Notice::Deleted(name) => ("DeletedExternalResource", format!("Deleted {name}")),
             Notice::Orphaned => (orphaned, "The object is left in the cloud".into()),
             Notice::KindRemoved => (

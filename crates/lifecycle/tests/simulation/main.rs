@@ -4,8 +4,11 @@
 mod absence;
 mod baseline;
 mod case;
+mod conditions;
 mod cost;
 mod creates;
+mod damping;
+mod drift;
 mod envelope;
 mod guards;
 mod inputs;

@@ -216,6 +216,10 @@ impl Cluster for Replica<'_, '_> {
         patched.await.inspect_err(|_| self.seen = before)
     }
 
+    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
+        self.ask(|world| world.field_owners.clone()).await
+    }
+
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
         self.ask(|world| world.is_kind_being_removed).await
     }
@@ -376,14 +380,27 @@ impl Plugin for Replica<'_, '_> {
         .await
     }
 
-    async fn validate(&mut self, _: &Value) -> Result<(), Fault> {
-        self.ask(|_| ()).await
+    async fn validate(&mut self, config: &Value) -> Result<(), Fault> {
+        match self.ask(|world| world.conflict).await? {
+            Some(both) if both.iter().all(|name| !config.get(name).is_null()) => {
+                Err(Fault::Refused(vec![Diagnostic::new(both.join(" conflicts with "))]))
+            }
+            _ => Ok(()),
+        }
     }
 
     async fn plan(&mut self, prior: &Instance, config: &Value) -> Result<Planned, Fault> {
-        self.ask(|world| Planned {
-            instance: proposed_state(world.kind.block(), &prior.state, config).into(),
-            requires_replace: vec![Path::of("zone"), Path::of("engine")],
+        self.ask(|world| {
+            let block = world.kind.block();
+            let complete = if config.is_null() { Value::Null } else { block.complete(config) };
+            let mut state = proposed_state(block, &prior.state, &complete);
+            for (name, default) in world.defaults.entries() {
+                if !config.is_null() && config.get(name).is_null() {
+                    state.insert(name, default.clone());
+                }
+            }
+            let requires_replace = vec![Path::of("zone"), Path::of("engine")];
+            Planned { instance: state.into(), requires_replace }
         })
         .await
     }

@@ -14,6 +14,12 @@ pub struct World {
     pub kind: Arc<Kind>,
     pub options: Options,
     pub tags: TagPolicy,
+    /// The resource's `managedFields`.
+    pub field_owners: Vec<Json>,
+    /// What the plugin plans for arguments that a configuration leaves out.
+    pub defaults: Value,
+    /// The plugin refuses a configuration that sets both of these arguments.
+    pub conflict: Option<[&'static str; 2]>,
     pub hooks: Vec<Arc<dyn DiffHook>>,
     /// Every version of the resource so far. The last is null once it is gone.
     pub versions: Vec<Json>,
@@ -113,6 +119,9 @@ impl World {
             unlisted: Vec::new(),
             has_tag_search: false,
             tags: TagPolicy::default(),
+            field_owners: Vec::new(),
+            defaults: Value::Null,
+            conflict: None,
             hooks: Vec::new(),
             versions: vec![first],
             events: Vec::new(),

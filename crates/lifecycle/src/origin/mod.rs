@@ -1,0 +1,16 @@
+//! The fields that a spec leaves out: what the object first held in them, and what becomes of that.
+//!
+//! The spec belongs to its author, so the record keeps these values. Late initialisation only copies
+//! some of them to the spec, once.
+
+mod capture;
+mod late_init;
+mod places;
+mod supplement;
+
+pub use self::{
+    capture::{Birth, adopt, capture, follow_update, forget, note_match, refresh},
+    late_init::{initialize, withdraw},
+    places::changed_in_cloud,
+    supplement::{Supplement, Supplier, put_back, without_written},
+};
