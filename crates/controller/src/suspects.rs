@@ -4,7 +4,7 @@
 //! a few cells, so suspects cannot fill the pool. One that finds none free holds up no lane: its pass
 //! fails, and it is woken in its turn.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use jetbridge_lifecycle::{Resource, condition};
 use jetbridge_plugin::ProcessKey;
@@ -24,6 +24,8 @@ struct State {
     suspects: HashMap<Key, Suspect>,
     free_cells: BTreeSet<usize>,
     line: VecDeque<Key>,
+    /// These have been woken in their turn, and have yet to ask for a cell.
+    called: HashSet<Key>,
 }
 
 struct Suspect {
@@ -56,7 +58,8 @@ fn is_at_rest(resource: &Resource) -> bool {
 impl Suspects {
     pub fn new(places: usize) -> Self {
         let free_cells = (0..(places / PLACES_PER_CELL).max(1)).collect();
-        Self(Mutex::new(State { suspects: HashMap::new(), free_cells, line: VecDeque::new() }))
+        let (suspects, line, called) = Default::default();
+        Self(Mutex::new(State { suspects, free_cells, line, called }))
     }
 
     pub fn add(&self, key: Key, call: &str) {
@@ -90,28 +93,33 @@ impl Suspects {
 
     /// Forgets the suspects that no longer exist.
     pub fn retain(&self, exists: impl Fn(&Key) -> bool) {
-        let State { suspects, line, .. } = &mut *self.0.lock();
+        let State { suspects, line, called, .. } = &mut *self.0.lock();
         suspects.retain(|key, _| exists(key));
         line.retain(|key| suspects.contains_key(key));
+        called.retain(|key| suspects.contains_key(key));
     }
 
-    /// Puts the suspect in line if no cell is free. The lowest goes first, whose process may be up.
+    /// Puts the suspect in line unless it is its turn and a cell is free. The lowest cell goes first,
+    /// since its process may be up.
     pub fn take_cell(&self, key: &Key) -> Option<Cell<'_>> {
-        let State { free_cells, line, .. } = &mut *self.0.lock();
-        let Some(number) = free_cells.pop_first() else {
-            if !line.contains(key) {
-                line.push_back(key.clone());
-            }
-            return None;
-        };
-        line.retain(|waiting| waiting != key);
+        let State { free_cells, line, called, .. } = &mut *self.0.lock();
+        if called.remove(key) {
+            line.push_front(key.clone());
+        } else if !line.contains(key) {
+            line.push_back(key.clone());
+        }
+        let number =
+            line.front().filter(|first| *first == key).and_then(|_| free_cells.pop_first())?;
+        line.pop_front();
         Some(Cell { suspects: self, number })
     }
 
     /// Takes the suspect that has waited longest out of the line, if a cell is free.
     pub fn next_in_line(&self) -> Option<Key> {
-        let State { free_cells, line, .. } = &mut *self.0.lock();
-        free_cells.first().and_then(|_| line.pop_front())
+        let State { free_cells, line, called, .. } = &mut *self.0.lock();
+        let next = free_cells.first().and_then(|_| line.pop_front())?;
+        called.insert(next.clone());
+        Some(next)
     }
 }
 
@@ -178,8 +186,13 @@ mod tests {
         }
         assert_eq!(suspects.next_in_line(), None);
         drop(first);
-        let woken = [(); 3].map(|()| suspects.next_in_line());
-        assert_eq!(woken, [Some(key("c")), Some(key("d")), None]);
+        assert!(suspects.take_cell(&key("a")).is_none(), "it has had its turn");
+        let woken = [(); 2].map(|()| suspects.next_in_line());
+        assert_eq!(woken, [Some(key("c")), Some(key("d"))]);
+        let quicker = suspects.take_cell(&key("d")).unwrap();
+        assert!(suspects.take_cell(&key("c")).is_none());
+        drop(quicker);
+        assert_eq!(suspects.next_in_line(), Some(key("c")), "it keeps its place");
         assert!(Suspects::new(1).take_cell(&key("a")).is_some());
     }
 }

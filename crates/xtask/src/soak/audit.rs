@@ -56,19 +56,24 @@ pub async fn of_the_end(site: &Site<'_>, churn: &mut Churn<'_>) -> Result<()> {
 /// Waits until nothing more will happen by itself. Returns those that ask for a person.
 async fn rest<'a>(site: &Site<'_>, mut open: Vec<&'a Subject>, token: &str) -> Vec<&'a Subject> {
     let mut asking = Vec::new();
-    let all_at_rest = async || {
-        for subject in std::mem::take(&mut open) {
-            match subject.standing(token).await {
-                Ok(Standing::Done) => {}
-                // The controller may yet find out about a traceable one.
-                Ok(Standing::Asking) if !subject.kind.is_traceable => asking.push(subject),
-                Ok(Standing::Asking) | Err(_) => open.push(subject),
+    while !open.is_empty() {
+        let were_open = open.len();
+        let some_at_rest = async || {
+            for subject in std::mem::take(&mut open) {
+                match subject.standing(token).await {
+                    Ok(Standing::Done) => {}
+                    // The controller may yet find out about a traceable one.
+                    Ok(Standing::Asking) if !subject.kind.is_traceable => asking.push(subject),
+                    Ok(Standing::Asking) | Err(_) => open.push(subject),
+                }
             }
+            ensure!(open.len() < were_open);
+            Ok(())
+        };
+        if site.until(some_at_rest).await.is_err() {
+            break;
         }
-        ensure!(open.is_empty());
-        Ok(())
-    };
-    site.until(all_at_rest).await.ok();
+    }
     for subject in open {
         match subject.standing(token).await {
             Ok(Standing::Done) => {}
