@@ -2,7 +2,7 @@
 
 use jetbridge_value::{Change, Diagnostic, Instance};
 
-use super::{creation::Creation, difference};
+use super::{creation::Creation, material::material};
 use crate::{
     desired::{Desired, Inputs, with_required},
     halt::{Halt, Problem},
@@ -36,7 +36,7 @@ pub async fn update(
     object: &Instance,
 ) -> Result<(Option<Plan>, Supplement), Halt> {
     validate_given(pass, &inputs.desired, object).await?;
-    let mut difference = difference::material(pass, record, inputs, object).await?;
+    let mut difference = material(pass, record, inputs, object).await?;
     let block = pass.kind().block();
     let is_set = |change: &Change| {
         field_at(block, &change.path)

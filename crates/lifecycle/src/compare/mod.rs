@@ -5,13 +5,11 @@ mod default_tags;
 mod difference;
 mod dry_run;
 mod give_way;
+mod material;
 
 use jetbridge_value::{Instance, Path};
 
-pub use self::{
-    creation::Creation,
-    difference::{Difference, material},
-};
+pub use self::{creation::Creation, difference::Difference, material::material};
 use crate::{
     approval,
     desired::Inputs,
@@ -117,7 +115,7 @@ async fn fit(
             Err(problem) => (Fit::ReportOnly(Err(problem)), Supplement::default()),
         });
     }
-    let difference = difference::material(pass, record, inputs, object).await?;
+    let difference = material(pass, record, inputs, object).await?;
     let supplement = difference.supplement.clone();
     let fit = if difference.changes.is_empty() {
         let unemptied = difference.unemptied(pass.kind(), pass.resource(), &inputs.desired);
