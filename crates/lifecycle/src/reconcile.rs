@@ -8,7 +8,7 @@ use crate::{
     baseline::Baseline,
     compare::{Comparison, compare},
     connection,
-    decide::{Decision, Situation, decide},
+    decide::{Decision, Operation, Situation, decide},
     desired::{Inputs, with_required},
     drift::note_left,
     execute::{Execution, execute, remember},
@@ -67,6 +67,12 @@ async fn act(
         Decision::Keep => Ok(settled(pass, ledger, findings)),
         Decision::Hold(hold) => Ok(End::Held(hold)),
         Decision::Change(operation) => {
+            // A successor gets the first values that this comparison has needed.
+            if let (Operation::Replace { .. }, Comparison::Present { supplement, .. }) =
+                (&operation, comparison)
+            {
+                origin::note_needed(&mut ledger.record, &supplement.kept);
+            }
             execute(&mut Execution { pass, ledger, inputs, findings }, operation).await
         }
     }

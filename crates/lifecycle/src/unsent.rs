@@ -3,7 +3,7 @@
 //! No read returns a password, so an adoption takes the spec's into the state. Sending it unasked
 //! could lock an application out, and trusting it would publish a password that does not work.
 
-use jetbridge_value::Instance;
+use jetbridge_value::{Instance, Path};
 
 use crate::{
     approval,
@@ -11,6 +11,7 @@ use crate::{
     connection,
     desired::Inputs,
     halt::Halt,
+    ignored::Ignored,
     ledger::Ledger,
     observe::Observation,
     outcome::{Drift, Findings},
@@ -28,39 +29,42 @@ pub async fn review(
     findings: &mut Findings,
 ) -> Result<Comparison, Halt> {
     let Comparison::Present { object, fit, .. } = &comparison else { return Ok(comparison) };
-    if ledger.record.unsent.is_empty() || !matches!(**fit, Fit::Matches { plan: None, .. }) {
+    let (kind, record) = (pass.kind(), &mut ledger.record);
+    let (ignored, doubted) = (Ignored::of(pass.resource()), record.unsent.len());
+    // An author who has the field ignored vouches for it.
+    record.unsent.retain(|path| ignored.around(kind, &Path::parse(path)).is_none());
+    if record.unsent.len() < doubted {
+        ledger.save(pass).await?;
+        connection::publish(
+            pass.world,
+            kind,
+            &inputs.facts,
+            &object.state,
+            &ledger.record,
+            findings,
+        )
+        .await?;
+    }
+    let record = &ledger.record;
+    if record.unsent.is_empty()
+        || !matches!(**fit, Fit::Matches { plan: None, .. } | Fit::ReportOnly(Ok(None)))
+    {
         return Ok(comparison);
     }
-    let state = ledger.record.vouched(pass.kind(), &object.state);
-    let lacking = Observation::Present(Instance { state, ..object.clone() });
-    let sending = compare(pass, &ledger.record, inputs, lacking).await?;
-    let Comparison::Present { fit, .. } = &sending else { return Ok(comparison) };
-    match &**fit {
-        Fit::Differs { plan, .. } if approval::is_approved(pass.resource(), plan) => {
-            findings.drift = sending.drift();
-            return Ok(sending);
-        }
-        Fit::Differs { difference, plan } => {
-            findings.drift = Some(Drift::Unsent(difference.paths(), Some(plan.clone())))
-        }
-        Fit::NeedsReplacement { forced, .. } => {
-            findings.drift = Some(Drift::Unsent(forced.clone(), None))
-        }
-        // The author has had the field ignored, and so vouches for it.
-        Fit::Matches { .. } | Fit::ReportOnly(_) => {
-            ledger.record.unsent.clear();
-            ledger.save(pass).await?;
-            let kind = pass.kind();
-            connection::publish(
-                pass.world,
-                kind,
-                &inputs.facts,
-                &object.state,
-                &ledger.record,
-                findings,
-            )
-            .await?;
-        }
+    let lacking = Instance { state: record.vouched(kind, &object.state), ..object.clone() };
+    let sending = compare(pass, record, inputs, Observation::Present(lacking)).await?;
+    let plan = match &sending {
+        Comparison::Present { fit, .. } => match &**fit {
+            Fit::Differs { plan, .. } => Some(plan.clone()),
+            _ => None,
+        },
+        _ => None,
+    };
+    if plan.as_ref().is_some_and(|plan| approval::is_approved(pass.resource(), plan)) {
+        findings.drift = sending.drift();
+        return Ok(sending);
     }
+    findings.drift =
+        Some(Drift::Unsent(record.unsent.iter().map(|path| Path::parse(path)).collect(), plan));
     Ok(comparison)
 }

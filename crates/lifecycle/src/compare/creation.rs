@@ -1,7 +1,7 @@
 //! Planning a new object.
 
 use jetbridge_model::Kind;
-use jetbridge_value::{Instance, Planned, Value, diff};
+use jetbridge_value::{Instance, Path, Planned, Value, diff};
 
 use super::give_way::{Attempt, Paths, give_way};
 use crate::{
@@ -38,12 +38,13 @@ struct Draft<'a, 'p, W> {
 impl<W: World> Attempt for Draft<'_, '_, W> {
     type Plan = Creation;
 
-    async fn without(&mut self, refused: &Paths) -> (Result<Creation, Halt>, Paths) {
+    async fn without(&mut self, refused: &Paths) -> (Result<Creation, Halt>, Vec<Path>) {
         let (mut config, token) = (self.config.clone(), self.token.clone());
         let mut supplier =
             Supplier::new(self.pass.kind(), self.record, self.inputs, &Value::Null, refused);
         supplier.bequeath(&mut config);
-        let (ours, supplement) = (supplier.supplement.kept.clone(), supplier.supplement);
+        let (ours, supplement) =
+            (supplier.supplement.paths().cloned().collect(), supplier.supplement);
         let creation = async {
             self.pass.world.validate(&config).await?;
             let planned = self.pass.plan(&Instance::default(), &config).await?;

@@ -12,15 +12,16 @@ pub type Paths = BTreeSet<Path>;
 pub trait Attempt {
     type Plan;
 
-    /// Plans without our values in the `refused` fields. It also says in which fields it had any.
-    async fn without(&mut self, refused: &Paths) -> (Result<Self::Plan, Halt>, Paths);
+    /// Plans without our values in the `refused` fields. It also says in which fields it had any,
+    /// beginning with those that are worth least.
+    async fn without(&mut self, refused: &Paths) -> (Result<Self::Plan, Halt>, Vec<Path>);
 }
 
 /// Plans with as many of our values as the plugin takes. If it refuses the author's alone, that is the error.
 pub async fn give_way<A: Attempt>(mut attempt: A) -> Result<A::Plan, Halt> {
-    let mut suspects = Paths::new();
+    let mut suspects = Vec::new();
     let mut plan = loop {
-        match verdict(&mut attempt, &suspects).await? {
+        match verdict(&mut attempt, &suspects.iter().cloned().collect()).await? {
             Ok(plan) => break plan,
             Err(ours) => suspects.extend(ours),
         }
@@ -34,11 +35,12 @@ pub async fn give_way<A: Attempt>(mut attempt: A) -> Result<A::Plan, Halt> {
             return Ok(plan);
         }
     }
-    for path in suspects.clone() {
-        suspects.remove(&path);
-        match verdict(&mut attempt, &suspects).await? {
+    let mut refused: Paths = suspects.iter().cloned().collect();
+    for path in suspects.into_iter().rev() {
+        refused.remove(&path);
+        match verdict(&mut attempt, &refused).await? {
             Ok(wider) => plan = wider,
-            Err(_) => suspects.extend([path]),
+            Err(_) => refused.extend([path]),
         }
     }
     Ok(plan)
@@ -50,7 +52,7 @@ pub async fn give_way<A: Attempt>(mut attempt: A) -> Result<A::Plan, Halt> {
 async fn verdict<A: Attempt>(
     attempt: &mut A,
     refused: &Paths,
-) -> Result<Result<A::Plan, Paths>, Halt> {
+) -> Result<Result<A::Plan, Vec<Path>>, Halt> {
     let (first, ours) = match attempt.without(refused).await {
         (Err(halt), ours) if objections(&halt).is_some() && !ours.is_empty() => (halt, ours),
         (plan, _) => return plan.map(Ok),

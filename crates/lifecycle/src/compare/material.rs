@@ -55,7 +55,7 @@ struct Rounds<'a, 'p, W> {
 impl<W: Cluster + Plugin> Attempt for Rounds<'_, '_, W> {
     type Plan = Difference;
 
-    async fn without(&mut self, refused: &Paths) -> (Result<Difference, Halt>, Paths) {
+    async fn without(&mut self, refused: &Paths) -> (Result<Difference, Halt>, Vec<Path>) {
         let (kind, state) = (self.pass.kind(), &self.object.state);
         let mut supplier = Supplier::new(kind, self.record, self.inputs, state, refused);
         (self.run(&mut supplier).await, supplier.supplement.paths().cloned().collect())

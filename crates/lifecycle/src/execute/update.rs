@@ -1,15 +1,15 @@
 //! Changing an object in place.
 
 use jetbridge_model::{Kind, TagPolicy};
-use jetbridge_value::{Change, Instance, Value};
+use jetbridge_value::{Applied, Change, Instance, Path, Value};
 
 use super::apply::{Execution, succeeded, words};
 use crate::{
     compare::Difference,
-    halt::{Halt, Step, fail},
+    halt::{Halt, Halting, Step, fail},
     immaterial::field_at,
     ledger::Ledger,
-    origin,
+    origin::{self, Supplement},
     outcome::Notice,
     pass::Pass,
     record::Repeat,
@@ -24,33 +24,42 @@ pub async fn update(
     repeat: Repeat,
 ) -> Result<(), Halt> {
     let kind = execution.pass.kind();
-    let tagged = with_own_tags(execution.pass, &execution.inputs.tags, object, decided).await?;
+    // Our tags may be why the last try failed, as where nobody may tag.
+    let tagged = match repeat.error {
+        None => with_own_tags(execution.pass, &execution.inputs.tags, object, decided).await?,
+        Some(_) => None,
+    };
     let difference = tagged.as_ref().unwrap_or(decided);
     execution.admit().await?;
     execution.take_over().await?;
     let Execution { pass, ledger, inputs, findings } = execution;
     origin::withdraw(pass, &ledger.record, inputs, &decided.supplement).await?;
     findings.is_retry = repeat.error.is_some();
-    let put_back = origin::put_back(kind, &ledger.record, inputs, decided.paths());
-    let sent = execution.send(&object.state, &difference.planned, &difference.config).await?;
-    let applied = sent.ok_or(Halt::Deferred)?.applied;
-    let mut updated = applied.instance.clone();
-    if !updated.exists() {
-        // Only a read may say that an object is gone.
-        succeeded(&applied)?;
-        return fail("the plugin returned no object");
-    }
-    let error = succeeded(&applied).err();
-    let Execution { pass, ledger: Ledger { record, .. }, inputs, .. } = execution;
+    let put_back = origin::put_back(kind, &ledger.record, inputs, &object.state, decided.paths());
+    let applied = match send(execution, object, difference).await.tolerated()? {
+        Ok(applied) => applied,
+        Err(problem) => {
+            let Execution { pass, ledger, .. } = execution;
+            ledger.record.repeat = Some(Repeat { error: Some(words(pass, &problem)), ..repeat });
+            ledger.save(pass).await.ok();
+            return Err(problem.into());
+        }
+    };
+    let (mut updated, error) = (applied.instance.clone(), succeeded(&applied).err());
+    let Execution { pass, ledger: Ledger { record, .. }, .. } = execution;
     let count = repeat.count.saturating_add(error.is_none().into());
     record.repeat =
         Some(Repeat { count, error: error.as_ref().map(|error| words(pass, error)), ..repeat });
-    for path in decided.paths() {
-        record.unsent.remove(&path.to_string());
-    }
     if error.is_none() {
-        let states = [&object.state, &difference.planned.instance.state, &updated.state];
-        origin::follow_update(kind, record, inputs, &decided.supplement, states);
+        let (Supplement { kept, dropped, .. }, changed) = (&decided.supplement, decided.paths());
+        record
+            .unsent
+            .retain(|unsent| !changed.iter().any(|path| Path::parse(unsent).starts_with(path)));
+        origin::forget(record, dropped);
+        // A computed field would otherwise pass for the cloud's own once the object matches.
+        let is_computed =
+            |path: &&Path| field_at(kind.block(), path).is_some_and(|(_, field)| field.computed);
+        origin::note_needed(record, kept.iter().filter(is_computed));
         pass.notices.push(Notice::Updated(decided.paths()));
         pass.notices.extend((!put_back.is_empty()).then_some(Notice::PutBack(put_back)));
         execution.note_applied(&execution.inputs.desired.enforced);
@@ -69,6 +78,22 @@ pub async fn update(
     }
     execution.save_result(Step::Update, error).await?;
     execution.publish(&updated).await
+}
+
+/// Fails unless the plugin has returned a state of the object.
+async fn send(
+    execution: &mut Execution<'_, '_, impl Applier>,
+    object: &Instance,
+    Difference { planned, config, .. }: &Difference,
+) -> Result<Applied, Halt> {
+    let applied =
+        execution.send(&object.state, planned, config).await?.ok_or(Halt::Deferred)?.applied;
+    if !applied.instance.exists() {
+        // Only a read may say that an object is gone.
+        succeeded(&applied)?;
+        return fail("the plugin returned no object");
+    }
+    Ok(applied)
 }
 
 /// Our tags go along with an update, unless they would force a replacement.

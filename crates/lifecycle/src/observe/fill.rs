@@ -44,7 +44,7 @@ pub async fn complete(
     ledger.record.object = Object::Managed(ledger.take_in(kind, &object)?);
     // A create of ours has sent the spec's secrets, even if its result was lost.
     if !ledger.record.create.is_made() {
-        ledger.record.unsent = assumed_secrets(kind, &as_read, &object.state, &given);
+        ledger.record.unsent.extend(assumed_secrets(kind, &as_read, &object.state, &given));
     }
     origin::adopt(pass, &mut ledger.record, inputs, &object.state).await?;
     ledger.save(pass).await?;

@@ -53,7 +53,8 @@ pub async fn settle(
                 *object = pass.read(&inherited).await?.ok_or(Halt::Conflict)?;
             }
             ledger.record.object = Object::Adopted(ledger.take_in(kind, object)?);
-            ledger.record.write_only = record.map(|record| record.write_only).unwrap_or_default();
+            (ledger.record.write_only, ledger.record.unsent) =
+                record.map(|record| (record.write_only, record.unsent)).unwrap_or_default();
             ledger.record.provenance = Provenance::Received(Trial::Pending);
             pass.notices.push(Notice::Received);
         }

@@ -7,11 +7,9 @@ use jetbridge_value::{Field, Path, Value};
 use serde_json::Value as Json;
 
 use super::{
-    places::{
-        digest, each_argument, element_around, is_inside, is_remembered, is_same, plain,
-        spec_place, under,
-    },
-    supplement::{Supplement, ours_in_spec},
+    elements,
+    places::{each_argument, is_inside, is_remembered, plain, spec_place, under},
+    supplement::ours_in_spec,
 };
 use crate::{
     desired::Inputs,
@@ -47,7 +45,7 @@ pub fn capture(kind: &Kind, record: &mut Record, inputs: &Inputs, state: &Value,
         origin.values.entry(path).or_insert(first).role = role;
     }
     if birth == Birth::Created {
-        note_elements(kind, &mut origin, &inputs.desired.enforced);
+        origin.elements = elements::digests(kind, &inputs.desired.enforced);
     }
     record.origin = Some(origin);
 }
@@ -81,23 +79,24 @@ pub async fn refresh<W: Cluster + Plugin>(
     let kind = pass.kind();
     if !inputs.policies.late_initialize {
         record.origin = None;
-    } else if let Some(origin) = &mut record.origin {
-        if let Some(previous) = previous.filter(|previous| !previous.is_current(kind)) {
-            let old: Json = serde_json::from_str(&previous.state).unwrap_or_default();
-            let is_new = |path: &Path, _: &Field| {
-                old.pointer(&format!("/{path}").replace('.', "/")).is_none()
-            };
-            take_in(kind, origin, inputs, state, &is_new);
-            origin.is_first_hand = false;
-        }
-    } else if let Some(previous) = previous.filter(|_| !record.authored.is_empty()) {
+    } else if record.origin.is_none() {
         // An object that has matched its spec before may have drifted since.
-        let matched = pass.restore(previous).await?;
-        adopt(pass, record, inputs, &matched.state).await?;
-        record.origin.iter_mut().for_each(|origin| origin.is_first_hand = false);
-    } else {
-        adopt(pass, record, inputs, state).await?;
+        let matched = match previous.filter(|_| !record.authored.is_empty()) {
+            Some(previous) => Some(pass.restore(previous).await?.state),
+            None => None,
+        };
+        adopt(pass, record, inputs, matched.as_ref().unwrap_or(state)).await?;
+        record.origin.iter_mut().for_each(|origin| origin.is_first_hand = matched.is_none());
     }
+    let Some(origin) = &mut record.origin else { return Ok(()) };
+    if let Some(previous) = previous.filter(|previous| !previous.is_current(kind)) {
+        let old: Json = serde_json::from_str(&previous.state).unwrap_or_default();
+        let is_new =
+            |path: &Path, _: &Field| old.pointer(&format!("/{path}").replace('.', "/")).is_none();
+        take_in(kind, origin, inputs, state, &is_new);
+        origin.is_first_hand = false;
+    }
+    elements::realign(kind, origin, &inputs.desired.enforced);
     Ok(())
 }
 
@@ -169,51 +168,23 @@ pub fn note_match(kind: &Kind, resource: &Resource, record: &mut Record, spec: &
         origin.values.retain(|path, first| {
             left_out.get(path).is_some_and(|field| !field.computed || first.role != Role::Seen)
         });
-        note_elements(kind, origin, spec);
+        origin.elements = elements::digests(kind, spec);
     }
 }
 
-fn note_elements(kind: &Kind, origin: &mut Origin, spec: &Value) {
-    let mut elements = BTreeSet::new();
-    each_argument(kind, spec, |path, _, _| elements.extend(element_around(kind, path)));
-    let entry = |element: Path| (element.to_string(), digest(kind, spec, &element));
-    origin.elements = elements.into_iter().map(entry).collect();
-}
-
+/// Takes in a change that is made: the values that gave way to it are gone for good.
 pub fn forget(record: &mut Record, dropped: &BTreeSet<Path>) {
     if let Some(origin) = &mut record.origin {
         dropped.iter().for_each(|path| drop(origin.values.remove(&path.to_string())));
     }
 }
 
-/// Takes in what an update has made of the first values: those that gave way to the author's change,
-/// and those that the cloud changed along with it.
-pub fn follow_update(
-    kind: &Kind,
-    record: &mut Record,
-    inputs: &Inputs,
-    Supplement { kept, dropped, .. }: &Supplement,
-    [before, planned, after]: [&Value; 3],
-) {
+/// Notes that these first values have needed our help, before any match has shown it.
+pub fn note_needed<'a>(record: &mut Record, paths: impl IntoIterator<Item = &'a Path>) {
     let Some(origin) = &mut record.origin else { return };
-    let [before, planned, updated] =
-        [before, planned, after].map(|state| plain(kind, inputs, state));
-    let mut renewed = Vec::new();
-    each_argument(kind, &inputs.desired.initial, |path, field, _| {
-        let is_side_effect = is_same(field, before.at(path), planned.at(path))
-            && !is_same(field, before.at(path), updated.at(path));
-        if is_side_effect && !field.computed || dropped.contains(path) {
-            origin.values.remove(&path.to_string());
-            renewed.push(path.clone());
-        } else if let Some(first) = origin.values.get_mut(&path.to_string())
-            && first.role == Role::Seen
-            && field.computed
-            && kept.contains(path)
-        {
-            // It has needed help, so it outlasts the match.
-            first.role = Role::Kept;
-        }
-    });
-    origin.is_first_hand &= renewed.is_empty();
-    take_in(kind, origin, inputs, after, &|path, field| !field.computed && renewed.contains(path));
+    for path in paths {
+        let first =
+            origin.values.get_mut(&path.to_string()).filter(|first| first.role == Role::Seen);
+        first.into_iter().for_each(|first| first.role = Role::Kept);
+    }
 }

@@ -4,12 +4,13 @@
 //! some of them to the spec, once.
 
 mod capture;
+mod elements;
 mod late_init;
 mod places;
 mod supplement;
 
 pub use self::{
-    capture::{Birth, adopt, capture, follow_update, forget, note_match, refresh},
+    capture::{Birth, adopt, capture, forget, note_match, note_needed, refresh},
     late_init::{initialize, withdraw},
     places::changed_in_cloud,
     supplement::{Supplement, Supplier, put_back, without_written},

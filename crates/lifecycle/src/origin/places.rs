@@ -1,12 +1,8 @@
 //! Where the left-out fields of a spec lie, and the forms that their values take.
 
-use jetbridge_model::{
-    Form, Kind, Property,
-    manifest::{Section, form_to_json},
-};
+use jetbridge_model::{Form, Kind, Property};
 use jetbridge_value::{Field, Path, Step, Value, json};
 use serde_json::Value as Json;
-use sha2::{Digest, Sha256};
 
 use crate::{
     desired::Inputs,
@@ -76,6 +72,20 @@ pub fn tidy(field: &Field, value: &Value) -> Value {
     sparse(field, value, |value| !has_value(value))
 }
 
+/// We write no computed field, so one that is set shows the author's hand.
+pub fn sets_computed(field: &Field, value: &Value) -> bool {
+    let mut is_set = false;
+    if let Some(nested) = field.nested() {
+        for (_, object) in nested.objects(value, &Path::default()) {
+            nested.block.walk(object, &mut |_, field, value| {
+                is_set |= field.computed && !value.is_null();
+                !is_set
+            });
+        }
+    }
+    is_set
+}
+
 pub fn is_same(field: &Field, one: &Value, other: &Value) -> bool {
     one.is_zero() && other.is_zero()
         || sparse(field, one, Value::is_zero) == sparse(field, other, Value::is_zero)
@@ -97,26 +107,6 @@ impl Origin {
         let FirstValue { json, role } = self.values.get(&path.to_string())?;
         Some((json::decode(json, &field.implied_type()).ok()?, *role))
     }
-
-    /// Whether the spec has the list element around `path`, if any, as it was at the last match.
-    pub fn has_same_element(&self, kind: &Kind, spec: &Value, path: &Path) -> bool {
-        element_around(kind, path).is_none_or(|element| {
-            self.elements.get(&element.to_string()) == Some(&digest(kind, spec, &element))
-        })
-    }
-}
-
-/// The outermost element of a list in the manifest that `path` lies in.
-pub fn element_around(kind: &Kind, path: &Path) -> Option<Path> {
-    let prefix = |length: usize| Path(path.0[..length].to_vec());
-    let is_list = |at: &usize| matches!(kind.layout.form_at(&prefix(*at)), Some(Form::List(_)));
-    (1..path.0.len()).find(is_list).map(|at| prefix(at + 1))
-}
-
-pub fn digest(kind: &Kind, spec: &Value, element: &Path) -> String {
-    let form = kind.layout.form_at(element).unwrap_or(&Form::Any);
-    let written = form_to_json(form, spec.at(element), Section::Spec).unwrap_or_default();
-    hex::encode(&Sha256::digest(written.to_string())[..8])
 }
 
 /// The JSON names that lead to `path`, unless it lies inside a list, which a composer owns whole.

@@ -8,9 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use jetbridge_model::Kind;
 use jetbridge_value::{Change, Field, Path, Planned, Value};
 
-use super::places::{
-    each_argument, element_around, has_value, is_inside, is_remembered, is_same, plain, sparse,
-    tidy,
+use super::{
+    elements::{self, element_around},
+    places::{
+        each_argument, has_value, is_inside, is_remembered, is_same, plain, sets_computed, sparse,
+        tidy,
+    },
 };
 use crate::{
     desired::{Desired, Inputs, with_required},
@@ -33,8 +36,9 @@ pub struct Supplement {
 }
 
 impl Supplement {
+    /// What was merely left comes first, and so gives way first.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.kept.iter().chain(&self.left)
+        self.left.iter().chain(&self.kept)
     }
 
     /// Has the plugin validate the spec together with our values, as `planned` has them.
@@ -66,7 +70,7 @@ pub struct Supplier<'a> {
     observed: Value,
     /// The same without the tags that other rules see to.
     plain: Value,
-    /// The fields that are left out, and may take a value of ours.
+    /// The fields that the author leaves out, and that may take a value of ours.
     open: BTreeMap<Path, &'a Field>,
     pub supplement: Supplement,
 }
@@ -80,11 +84,16 @@ impl<'a> Supplier<'a> {
         state: &Value,
         refused: &BTreeSet<Path>,
     ) -> Self {
-        let mut open = BTreeMap::new();
+        let (mut open, ours) =
+            (BTreeMap::new(), ours_in_spec(kind, record, &inputs.desired.enforced));
         each_argument(kind, &inputs.desired.initial, |path, field, given| {
             // A field that the author has just removed is to be unset.
             let is_left_out = given.is_null() && !record.authored.contains(&path.to_string());
-            if inputs.policies.late_initialize && is_left_out && !refused.contains(path) {
+            let is_written = ours.get(path).is_some_and(|(_, role)| *role == Role::Written);
+            if inputs.policies.late_initialize
+                && (is_left_out || is_written)
+                && !refused.contains(path)
+            {
                 open.insert(path.clone(), field);
             }
         });
@@ -107,8 +116,7 @@ impl<'a> Supplier<'a> {
 
     /// Hands what was kept in an object on to its successor.
     pub fn bequeath(&mut self, config: &mut Value) {
-        let written = self.written(config);
-        self.supplement.kept.extend(written.into_iter().map(|(path, ..)| path));
+        self.written(config);
         for (path, field, first) in self.needed() {
             self.keep(config, &path, field, tidy(field, &first));
         }
@@ -129,7 +137,7 @@ impl<'a> Supplier<'a> {
         written
     }
 
-    /// The first values outside the spec that would not last by themselves.
+    /// The first values that would not last by themselves.
     fn needed(&self) -> Vec<(Path, &'a Field, Value)> {
         let Some(origin) = &self.record.origin else { return Vec::new() };
         let needed = |(path, field): (&Path, &&'a Field)| {
@@ -197,7 +205,7 @@ impl<'a> Supplier<'a> {
 
     fn has_same_element(&self, path: &Path) -> bool {
         let (origin, spec) = (self.record.origin.as_ref(), &self.inputs.desired.enforced);
-        origin.is_some_and(|origin| origin.has_same_element(self.kind, spec, path))
+        origin.is_some_and(|origin| elements::is_unchanged(self.kind, origin, spec, path))
     }
 
     fn keep(&mut self, config: &mut Value, path: &Path, field: &Field, first: Value) {
@@ -243,8 +251,11 @@ pub fn ours_in_spec(kind: &Kind, record: &Record, spec: &Value) -> BTreeMap<Path
             .as_ref()
             .filter(|_| !given.is_null())
             .and_then(|origin| origin.value(path, field));
-        let first =
-            first.filter(|(first, role)| *role != Role::Seen && is_same(field, first, given));
+        let first = first.filter(|(first, role)| match role {
+            Role::Seen => false,
+            Role::Kept => is_same(field, first, given),
+            Role::Written => is_same(field, first, given) && !sets_computed(field, given),
+        });
         ours.extend(first.map(|first| (path.clone(), first)));
     });
     ours
@@ -261,17 +272,21 @@ pub fn without_written(kind: &Kind, record: &Record, config: &Value) -> Option<V
     (own != *config).then_some(own)
 }
 
-/// Those of the changed fields that no author has set, so that only the cloud can have changed them.
+/// Those of the changed fields that no author has set, and in which the object has left its first value.
 pub fn put_back(
     kind: &Kind,
     record: &Record,
     inputs: &Inputs,
+    state: &Value,
     mut changed: Vec<Path>,
 ) -> Vec<Path> {
-    let mut ours: BTreeSet<Path> =
-        ours_in_spec(kind, record, &inputs.desired.enforced).into_keys().collect();
-    let supplier = Supplier::new(kind, record, inputs, &Value::Null, &BTreeSet::new());
-    ours.extend(supplier.open.keys().filter(|path| supplier.has_same_element(path)).cloned());
-    changed.retain(|path| is_inside(path, &ours));
+    let supplier = Supplier::new(kind, record, inputs, state, &BTreeSet::new());
+    let has_drifted = |(path, field): &(&Path, &&Field)| {
+        let first = supplier.first(path, field).unwrap_or_default();
+        supplier.has_same_element(path) && !is_same(field, &first, supplier.plain.at(path))
+    };
+    let drifted =
+        Vec::from_iter(supplier.open.iter().filter(has_drifted).map(|(path, _)| path.clone()));
+    changed.retain(|path| is_inside(path, &drifted));
     changed
 }

@@ -88,7 +88,8 @@ impl<'a> Draft<'a> {
             }
             Drift::None => {
                 let fields = field_list(self.wording.kind, &findings.left);
-                let message = format!("Not in the spec, and left as the cloud has it: {fields}");
+                let message =
+                    format!("Left as the cloud has it, since no author has set it: {fields}");
                 self.condition("UpToDate", "True", "NoChanges", &message)
             }
             Drift::Unsent(paths, plan) => {

@@ -82,7 +82,9 @@ pub(crate) fn progress(
     let wording = Wording { kind, resource, mask };
     let mut draft = Draft::new(&wording, findings, now);
     // All that an earlier pass can have failed at lies behind this one, except for the change itself.
-    if !findings.is_retry && condition(&draft.status, "Synced")["status"] == "False" {
+    let synced = condition(&draft.status, "Synced");
+    let stands = findings.is_retry && synced["observedGeneration"] == resource.generation();
+    if synced["status"] == "False" && !stands {
         draft.condition("Synced", "Unknown", "Applying", "A change is under way");
     }
     draft.status

@@ -249,7 +249,7 @@ impl Wording<'_> {
     pub fn unsent(&self, paths: &[Path], plan: Option<&Plan>) -> String {
         let send = match plan {
             Some(plan) => format!("To send it, annotate with {APPROVED_PLAN}={}", plan.id),
-            None => "Only a new object can take it".into(),
+            None => "No update can send it".into(),
         };
         format!(
             "{}: was never sent to this adopted object, as far as is known, and is kept out of the connection Secret. {send}. \

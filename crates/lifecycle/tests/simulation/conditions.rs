@@ -120,3 +120,21 @@ fn an_earlier_connection_secret_vouches_for_a_password() {
     world.clean_passes(2);
     assert_eq!((world.applies, &world.condition("UpToDate")["status"]), (0, &json!("True")));
 }
+
+#[test]
+fn a_password_stays_unsent_through_a_failed_update_and_without_the_update_policy() {
+    let mut failed = adopting();
+    failed.clean_passes(2);
+    failed.set_password("marker-3");
+    failed.pass(0, &mut |effect| (effect == Effect::Update).then_some(Mishap::Rejected));
+    failed.set_password("marker-new");
+    let mut limited = adopting();
+    limited.patch(&json!({"spec": {"managementPolicies": ["Observe", "Create", "Delete"]}}));
+    for mut world in [failed, limited] {
+        world.clean_passes(2);
+        assert_eq!(
+            (published(&world), &world.condition("UpToDate")["reason"]),
+            (None, &json!("SecretNeverSent"))
+        );
+    }
+}

@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use serde_json::{Value as Json, json};
 
 use crate::{
-    kinds::kind,
+    kinds::{kind, tagged_kind},
     replica::{Effect, Mishap},
     world::World,
 };
@@ -32,6 +32,32 @@ fn an_update_that_keeps_failing_slows_down_and_keeps_its_error_in_sight() {
     world.edit(json!({"size": "3"}));
     world.clean_passes(1);
     assert_eq!(world.held("size"), "3");
+}
+
+#[test]
+fn an_update_that_gets_no_answer_slows_down_too() {
+    let mut world = created();
+    world.edit(json!({"size": "2"}));
+    for _ in 0..PASSES {
+        world.pass(0, &mut |effect| (effect == Effect::Update).then_some(Mishap::LostAnswer));
+        world.drift(json!({"size": "1"}));
+    }
+    assert_eq!(world.sent.len() - 1, 8);
+}
+
+#[test]
+fn the_try_after_a_failed_update_goes_without_our_tags() {
+    let mut world = World::new(tagged_kind(), &json!({}));
+    world.clean_passes(2);
+    world.drift(json!({"tags": {}}));
+    world.edit(json!({"size": "2"}));
+    world.pass(0, &mut |effect| (effect == Effect::Update).then_some(Mishap::Rejected));
+    world.clean_passes(1);
+    let is_tagged = world.sent.iter().map(|config| !config.get("tags").is_empty());
+    assert_eq!(
+        (Vec::from_iter(is_tagged), world.held("size")),
+        (vec![true, true, false], json!("2"))
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Fields that the spec leaves out: late initialisation, drift, and the author's changes.
 
 use jetbridge_lifecycle::{Record, annotation, condition};
-use jetbridge_value::{Value, json::decode};
+use jetbridge_value::{Shape, Value, json::decode};
 use serde_json::{Value as Json, json};
 
 use crate::{
@@ -225,6 +225,7 @@ fn a_value_of_ours_gives_way_to_the_authors_and_the_others_stay() {
         assert_eq!(world.added(), json!({"boundary": "b", "label": "l"}));
         assert_eq!((world.applies, &world.condition("Synced")["status"]), (1, &json!("True")));
     }
+    assert!(written.said("CorrectedDrift").is_empty());
     assert!(written.said("DroppedLateInitialization")[0].contains("forProvider.note"));
 }
 
@@ -315,12 +316,17 @@ fn a_record_without_an_origin_takes_it_from_its_stored_state() {
 
 #[test]
 fn a_field_that_a_new_plugin_brings_changes_neither_cloud_nor_spec() {
-    let mut world = created();
-    world.kind = upgraded(&world.kind);
-    world.defaults.insert("tier", "basic".into());
-    world.drift(json!({"tier": "premium"}));
-    world.clean_passes(3);
-    assert_eq!((world.applies, world.added()), (1, json!({})));
+    for has_origin in [true, false] {
+        let mut world = created();
+        if !has_origin {
+            world.forget("origin");
+        }
+        world.kind = upgraded(&world.kind);
+        world.defaults.insert("tier", "basic".into());
+        world.drift(json!({"tier": "premium"}));
+        world.clean_passes(3);
+        assert_eq!((world.applies, world.added()), (1, json!({})));
+    }
 }
 
 #[test]
@@ -332,4 +338,66 @@ fn what_changes_while_an_object_is_only_observed_is_no_drift() {
     world.patch(&json!({"spec": {"managementPolicies": ["*"]}}));
     world.clean_passes(2);
     assert_eq!((world.applies, world.added()), (0, json!({"boundary": "c", "enabled": false})));
+}
+
+#[test]
+fn a_late_value_that_only_a_replacement_could_put_back_is_left() {
+    let mut world = adopted(json!({"engine": "old"}));
+    world.annotate(annotation::REPLACEMENT, "DeleteFirst");
+    world.drift(json!({"engine": "new"}));
+    world.clean_passes(3);
+    assert_eq!((world.applies, world.said("UnmanagedDrift").len()), (0, 1));
+}
+
+#[test]
+fn an_author_who_adds_to_a_block_of_ours_is_heard() {
+    let mut world = to_adopt(json!({"rule": [{"target": "a", "weight": "1"}]}));
+    world.kind = changed(&world.kind, |schema, _| {
+        let Shape::Blocks(rule) = &mut schema.block.fields.get_mut("rule").unwrap().shape else {
+            panic!()
+        };
+        rule.block.fields.get_mut("weight").unwrap().computed = true;
+    });
+    world.clean_passes(2);
+    assert_eq!((world.applies, world.added()), (0, json!({"rule": [{"target": "a"}]})));
+    world.edit(json!({"rule": [{"target": "a", "weight": "2"}]}));
+    world.clean_passes(2);
+    assert_eq!(world.held("rule")[0]["weight"], "2");
+}
+
+#[test]
+fn a_first_value_follows_an_element_that_the_author_only_moves() {
+    let mut world =
+        to_adopt(json!({"rule": [{"target": "a", "weight": "1"}, {"target": "b", "weight": "2"}]}));
+    world.edit(json!({"rule": [{"target": "a"}, {"target": "b"}]}));
+    world.clean_passes(2);
+    world.edit(json!({"rule": [{"target": "new"}, {"target": "b"}, {"target": "a"}]}));
+    world.clean_passes(3);
+    let weights = world
+        .held("rule")
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|rule| rule["weight"].clone())
+        .collect::<Json>();
+    assert_eq!((world.applies, weights), (1, json!([null, "2", "1"])));
+}
+
+#[test]
+fn drift_that_conflicts_with_a_first_value_is_what_gives_way() {
+    for (first, drift) in [("note", "label"), ("label", "note")] {
+        let mut world = adopted(json!({first: "first"}));
+        world.drift(json!({first: null, drift: "theirs"}));
+        world.clean_passes(3);
+        assert_eq!((world.held(first), world.held(drift)), (json!("first"), Json::Null));
+    }
+}
+
+#[test]
+fn an_object_that_is_replaced_before_it_ever_matched_hands_its_values_on() {
+    let mut world = to_adopt(json!({"boundary": "b", "zone": "z"}));
+    world.clean_passes(2);
+    world.annotate(annotation::APPROVED_PLAN, world.resource().status()["plan"]["id"].clone());
+    world.clean_passes(3);
+    assert_eq!((world.held("zone"), world.held("boundary")), (json!("a"), json!("b")));
 }
