@@ -37,7 +37,8 @@ pub fn note_left(
     if let Some(Ok(before)) =
         previous.map(|previous| json::decode(&previous.state, &kind.state_type))
     {
-        let mut changed = origin::changed_in_cloud(kind, inputs, &before, &object.state);
+        let mut changed =
+            origin::changed_in_cloud(kind, inputs, &supplement.left, [&before, &object.state]);
         let ignored = Ignored::of(pass.resource());
         changed.retain(|path| {
             ignored.around(kind, path).is_none()

@@ -1,5 +1,7 @@
 //! Where the left-out fields of a spec lie, and the forms that their values take.
 
+use std::collections::BTreeSet;
+
 use jetbridge_model::{Form, Kind, Property};
 use jetbridge_value::{Field, Path, Step, Value, json};
 use serde_json::Value as Json;
@@ -137,12 +139,19 @@ pub fn is_inside<'a>(path: &Path, places: impl IntoIterator<Item = &'a Path>) ->
     places.into_iter().any(|place| path.starts_with(place))
 }
 
-/// The arguments that the spec leaves out, and in which two states of the object differ.
-pub fn changed_in_cloud(kind: &Kind, inputs: &Inputs, before: &Value, after: &Value) -> Vec<Path> {
-    let [before, after] = [before, after].map(|state| plain(kind, inputs, state));
+/// The arguments that the spec leaves out or that are `left`, and in which two states of the object differ.
+pub fn changed_in_cloud(
+    kind: &Kind,
+    inputs: &Inputs,
+    left: &BTreeSet<Path>,
+    states: [&Value; 2],
+) -> Vec<Path> {
+    let [before, after] = states.map(|state| plain(kind, inputs, state));
     let mut changed = Vec::new();
     each_argument(kind, &inputs.desired.initial, |path, field, given| {
-        if given.is_null() && !is_same(field, before.at(path), after.at(path)) {
+        if (given.is_null() || left.contains(path))
+            && !is_same(field, before.at(path), after.at(path))
+        {
             changed.push(path.clone());
         }
     });

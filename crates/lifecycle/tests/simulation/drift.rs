@@ -395,9 +395,10 @@ fn drift_that_conflicts_with_a_first_value_is_what_gives_way() {
 
 #[test]
 fn an_object_that_is_replaced_before_it_ever_matched_hands_its_values_on() {
-    let mut world = to_adopt(json!({"boundary": "b", "zone": "z"}));
+    let mut world = to_adopt(json!({"boundary": "b", "engine": "old"}));
+    world.edit(json!({"engine": "new"}));
     world.clean_passes(2);
     world.annotate(annotation::APPROVED_PLAN, world.resource().status()["plan"]["id"].clone());
     world.clean_passes(3);
-    assert_eq!((world.held("zone"), world.held("boundary")), (json!("a"), json!("b")));
+    assert_eq!((world.held("engine"), world.held("boundary")), (json!("new"), json!("b")));
 }
