@@ -19,6 +19,7 @@ use tower::util::MapResponseLayer;
 use crate::trim::Trimmer;
 
 pub const MANAGER: &str = "jetbridge";
+pub(crate) const PAGE: u32 = 500;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn connect() -> Result<Client> {
@@ -136,6 +137,23 @@ pub async fn list<K: kube::Resource + Clone>(
     let ObjectList { types, metadata, items } =
         api.clone().into_client().request(request.map_err(kube::Error::BuildRequest)?).await?;
     Ok(ObjectList { types, metadata, items: items.into_iter().map(item).collect() })
+}
+
+/// Lists in pages. There are none if the kind has no CRD.
+pub async fn list_all<K: kube::Resource + Clone>(
+    doing: &str,
+    api: &Api<K>,
+    params: ListParams,
+) -> Result<Vec<Resource>, Fault> {
+    let (mut found, mut params) = (Vec::new(), params.limit(PAGE));
+    while let Some(page) = request(doing, optional(list(api, &params))).await? {
+        found.extend(page.items);
+        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+        if params.continue_token.is_none() {
+            break;
+        }
+    }
+    Ok(found)
 }
 
 /// Replaces the status, unless the object has changed since `current`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use jetbridge_lifecycle::{Fault, Resource, Store};
+use jetbridge_lifecycle::{Fault, Resource};
 use jetbridge_model::SecretName;
 use k8s_openapi::api::core::v1::Secret;
 use kube::{
@@ -16,8 +16,6 @@ use crate::{
     api::{self, crd_name, optional, request},
     store::StateStore,
 };
-
-const PAGE: u32 = 500;
 
 pub struct Inspector {
     client: Client,
@@ -86,18 +84,7 @@ impl Inspector {
         }
         let kind = kind.api_resource();
         let objects = api::dynamic(&self.client, &kind, namespace);
-        let (mut found, mut params) = (Vec::new(), ListParams::default().limit(PAGE));
-        while let Some(page) =
-            request(format!("list {}", crd_name(&kind)), optional(api::list(&objects, &params)))
-                .await?
-        {
-            found.extend(page.items);
-            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-            if params.continue_token.is_none() {
-                break;
-            }
-        }
-        Ok(found)
+        api::list_all(&format!("list {}", crd_name(&kind)), &objects, ListParams::default()).await
     }
 
     pub async fn secret(
@@ -121,6 +108,16 @@ impl Inspector {
         let store = StateStore::new(self.client.clone(), state_namespace);
         let mut secret = store.secret_of(resource);
         Ok(secret.load().await?.map(|envelope| (secret.place(), envelope)))
+    }
+
+    /// Returns the envelopes of the records that have this mark among their targets.
+    pub async fn referrers(
+        &self,
+        state_namespace: &str,
+        mark: &str,
+    ) -> Result<Vec<Vec<u8>>, Fault> {
+        let found = StateStore::new(self.client.clone(), state_namespace).referrers(mark).await?;
+        Ok(found.into_iter().map(|(_, envelope)| envelope).collect())
     }
 
     /// `None` until the controller has had a need for one.

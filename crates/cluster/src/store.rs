@@ -1,12 +1,12 @@
 //! Stored state: one Secret for each resource, written by compare-and-swap. See docs/state.md.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use jetbridge_lifecycle::{Fault, Resource, Store};
+use jetbridge_lifecycle::{Fault, Resource};
 use k8s_openapi::{ByteString, api::core::v1::Secret};
 use kube::{
     Api, Client,
-    api::{DeleteParams, ObjectMeta, Preconditions},
+    api::{DeleteParams, ListParams, ObjectMeta, Preconditions},
 };
 use sha2::{Digest, Sha256};
 use tokio::sync::OnceCell;
@@ -15,6 +15,8 @@ use tracing::info;
 use crate::api::{self, optional, request};
 
 pub const SECRET_TYPE: &str = "jetbridge.io/state";
+/// A record's Secret has a label for each of its targets: this, and the target's mark.
+pub const TARGET_LABEL: &str = "target.jetbridge.io/";
 const STATE: &str = "state";
 /// The names of the Secrets that hold the rest of a large envelope, one a line.
 const CHUNKS: &str = "chunks";
@@ -88,6 +90,40 @@ impl StateStore {
             subject,
             loaded: None,
         }
+    }
+
+    /// The records that have this mark among their targets, each after the name of its Secret.
+    pub async fn referrers(&self, mark: &str) -> Result<Vec<(String, Vec<u8>)>, Fault> {
+        let params = ListParams::default().fields(&format!("type={SECRET_TYPE}"));
+        let mut params = params.labels(&format!("{TARGET_LABEL}{mark}")).limit(api::PAGE);
+        let (doing, mut found) =
+            (format!("list the state in namespace {}", self.namespace), Vec::new());
+        loop {
+            let page = request(&doing, self.secrets.list(&params)).await?;
+            for head in &page.items {
+                let name = head.metadata.name.clone().unwrap_or_default();
+                let (envelope, _) = self.assemble(&name, head).await?;
+                found.push((name, envelope));
+            }
+            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+            if params.continue_token.is_none() {
+                return Ok(found);
+            }
+        }
+    }
+
+    /// Returns the whole envelope that `head` begins, and the names of its chunks.
+    async fn assemble(&self, name: &str, head: &Secret) -> Result<(Vec<u8>, Vec<String>), Fault> {
+        let chunks: Vec<String> =
+            String::from_utf8_lossy(&field(head, CHUNKS)).lines().map(str::to_owned).collect();
+        let mut envelope = field(head, STATE);
+        for chunk in chunks.iter().filter(|chunk| chunk.starts_with(name) && api::is_name(chunk)) {
+            // A missing chunk shows as a damaged envelope.
+            envelope.extend(
+                self.get(chunk).await?.map(|chunk| field(&chunk, STATE)).unwrap_or_default(),
+            );
+        }
+        Ok((envelope, chunks))
     }
 
     /// The key is kept apart from every record, so that a record alone does not let anyone test guesses.
@@ -179,6 +215,10 @@ fn secret<const N: usize>(name: &str, subject: &str, data: [(&str, Vec<u8>); N])
 }
 
 impl StateSecret<'_> {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The Secret's name and version, as last read or written.
     pub fn revision(&self) -> Option<(&str, &str)> {
         Some((&self.name, self.loaded.as_ref()?.version.as_deref()?))
@@ -204,37 +244,23 @@ impl StateSecret<'_> {
             chunks,
         ))
     }
-}
 
-impl Store for StateSecret<'_> {
-    fn place(&self) -> String {
+    pub fn place(&self) -> String {
         format!("the state Secret {}/{}", self.store.namespace, self.name)
     }
 
-    async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault> {
+    pub async fn load(&mut self) -> Result<Option<Vec<u8>>, Fault> {
         self.loaded = None;
         let Some(head) = self.store.get(&self.name).await? else { return Ok(None) };
-        let chunks: Vec<String> =
-            String::from_utf8_lossy(&field(&head, CHUNKS)).lines().map(str::to_owned).collect();
-        let mut envelope = field(&head, STATE);
-        for chunk in
-            chunks.iter().filter(|chunk| chunk.starts_with(&self.name) && api::is_name(chunk))
-        {
-            // A missing chunk shows as a damaged envelope.
-            envelope.extend(
-                self.store.get(chunk).await?.map(|chunk| field(&chunk, STATE)).unwrap_or_default(),
-            );
-        }
+        let (envelope, chunks) = self.store.assemble(&self.name, &head).await?;
         self.loaded = Some(Loaded { version: head.metadata.resource_version, chunks });
         Ok(Some(envelope))
     }
 
-    async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault> {
-        self.store.secret_of(other).load().await
-    }
-
-    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+    pub async fn swap(&mut self, envelope: &[u8], targets: &BTreeSet<&str>) -> Result<(), Fault> {
         let (mut head, chunks) = self.prepare(&self.name, envelope).await?;
+        let labels = targets.iter().map(|mark| (format!("{TARGET_LABEL}{mark}"), String::new()));
+        head.metadata.labels.get_or_insert_default().extend(labels);
         head.metadata.resource_version =
             self.loaded.as_ref().and_then(|loaded| loaded.version.clone());
         let version = self.store.put(&head).await?.metadata.resource_version;
@@ -246,7 +272,7 @@ impl Store for StateSecret<'_> {
         Ok(())
     }
 
-    async fn remove(&mut self) -> Result<(), Fault> {
+    pub async fn remove(&mut self) -> Result<(), Fault> {
         let Some(loaded) = self.loaded.take() else { return Ok(()) };
         self.store.delete(&self.name, loaded.version).await?;
         for chunk in &loaded.chunks {
@@ -255,14 +281,14 @@ impl Store for StateSecret<'_> {
         Ok(())
     }
 
-    async fn copy_aside(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+    pub async fn copy_aside(&mut self, envelope: &[u8]) -> Result<(), Fault> {
         let name = format!("{}-aside-{}", self.name, short_hash(envelope));
         self.store.create_if_absent(&self.prepare(&name, envelope).await?.0).await?;
         info!("set state aside in Secret {}/{name}", self.store.namespace);
         Ok(())
     }
 
-    async fn digest_key(&mut self) -> Result<Vec<u8>, Fault> {
+    pub async fn digest_key(&self) -> Result<Vec<u8>, Fault> {
         self.store.digest_key().await
     }
 }

@@ -199,6 +199,7 @@ fn start(services: &Arc<Services>, tasks: &Tasks, membership: Option<&Membership
         "the watch of state",
         watch::follow_state(client.clone(), namespace.to_owned(), index.clone()),
     );
+    tasks.spawn("the watch of other kinds", watch::follow_outside(client.clone(), index.clone()));
     let accounting = configs::account_for_usages(kinds.clone(), index.clone(), tenure.clone());
     tasks.spawn_until("the count of users", stopping.clone(), accounting);
     let passes = TaskTracker::new();

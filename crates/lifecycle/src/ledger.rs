@@ -7,7 +7,9 @@ use jetbridge_value::Instance;
 
 use crate::{
     address,
+    dependants::Dependants,
     halt::{Halt, Problem},
+    inputs::Resolution,
     naming,
     outcome::Manager,
     pass::Pass,
@@ -27,6 +29,9 @@ pub struct Ledger {
     pub destination: Option<String>,
     /// The record is that of an earlier resource of this name, whose spec was another.
     pub is_unproven: bool,
+    pub references: Resolution,
+    /// The resources that still use the deposed object.
+    pub users: Option<Dependants>,
     stored: Option<Snapshot>,
 }
 
@@ -51,6 +56,8 @@ impl Ledger {
             heir: None,
             destination: None,
             is_unproven: false,
+            references: Resolution::default(),
+            users: None,
             stored: None,
         };
         if let Some(envelope) = world.load().await? {
@@ -101,7 +108,7 @@ impl Ledger {
             let record = record.into_owned();
             pass.confirm().await?;
             let envelope = pack(&record)?;
-            pass.world.swap(&envelope).await?;
+            pass.world.swap(&envelope, &record.targets()).await?;
             self.stored = Some(Snapshot { envelope, record });
         }
         Ok(())
@@ -118,7 +125,9 @@ impl Ledger {
         }
         let envelope = pack(&self.record)?;
         let tried = match insistence.is_contested {
-            false => store.swap(&envelope).await.map(|()| Verdict::Overwrite),
+            false => {
+                store.swap(&envelope, &self.record.targets()).await.map(|()| Verdict::Overwrite)
+            }
             true => self.contest(store, &envelope).await,
         };
         match &tried {
@@ -140,10 +149,10 @@ impl Ledger {
         match verdict {
             Verdict::Stored | Verdict::Discard => {}
             Verdict::Yield => store.copy_aside(ours).await?,
-            Verdict::Overwrite => store.swap(ours).await?,
+            Verdict::Overwrite => store.swap(ours, &self.record.targets()).await?,
             Verdict::Displace => {
                 store.copy_aside(&theirs.unwrap_or_default()).await?;
-                store.swap(ours).await?;
+                store.swap(ours, &self.record.targets()).await?;
             }
         }
         Ok(verdict)

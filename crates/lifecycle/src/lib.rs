@@ -17,6 +17,7 @@ mod baseline;
 mod compare;
 mod connection;
 mod decide;
+mod dependants;
 mod desired;
 mod drift;
 mod excerpt;
@@ -53,13 +54,14 @@ mod write_only;
 
 pub use address::traces;
 pub use baseline::Baseline;
+pub use dependants::{Dependant, Dependants, Effect, Reason};
 pub use halt::{Failure, Halt, Lag, Problem, Step};
 pub use immaterial::field_at;
-pub use inputs::{reference_value, target_queries};
+pub use inputs::{is_applier, offer, reference_value, target_queries};
 pub use outcome::{Absence, Awaited, End, Hold, Manager, Obstacle, Outcome};
 pub use pass::{AdoptionPolicy, Options, Subject};
 pub use plan::{Action, FieldChange, Plan, Shown};
-pub use preview::{Preview, locate, preview};
+pub use preview::{Preview, Successor, locate, preview};
 pub use reconcile::{check, reconcile};
 pub use record::{Provenance, Record, RecordError, Trial};
 pub use redact::{Sentence, redact};
@@ -69,5 +71,5 @@ pub use status::{condition, set_condition};
 pub use tags::{OWN as OWN_TAGS, foreign as with_foreign_tags};
 pub use world::{
     Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin,
-    Store, Target, TargetQuery, World, Writer,
+    Reads, Store, Target, TargetQuery, World, Writer,
 };

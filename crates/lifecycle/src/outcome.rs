@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::{
     baseline::Baseline,
+    dependants::Dependants,
     halt::{Halt, Problem},
     plan::{Action, Plan},
     record::Provenance,
@@ -86,6 +87,11 @@ pub enum Hold {
     },
     /// The spec has these blocks empty, and the plugin cannot empty them.
     CannotEmpty(Vec<Path>),
+    /// These still use the deposed object. Approving the plan has it deleted all the same.
+    Dependants {
+        plan: String,
+        users: Dependants,
+    },
     /// The owner of this finalizer may still need the object, as a Usage does.
     Finalizer(String),
     Taken(Manager),
@@ -153,6 +159,31 @@ pub(crate) struct Findings {
     pub left: Vec<Path>,
     /// The change under way has failed before, so its error stands until it ends.
     pub is_retry: bool,
+    /// They belong to the plan, and are no part of its ID.
+    pub dependants: Option<Dependants>,
+    pub unheeded: Vec<Unheeded>,
+}
+
+/// A reference that has no effect, since its field has a value already.
+#[derive(Clone)]
+pub struct Unheeded {
+    pub field: String,
+    pub reference: String,
+    pub selector: String,
+    pub mismatch: Mismatch,
+}
+
+/// How a value differs from what its reference would give. The texts describe a target.
+#[derive(Clone)]
+pub enum Mismatch {
+    Missing(String),
+    OtherValue(String),
+    /// The value is that of an earlier object, and not ours to change.
+    Authored(String),
+    /// The selector does not match the target that the reference names.
+    Unselected(String),
+    /// Some of the values are from no target.
+    Surplus,
 }
 
 /// What qualifies the readiness of an object whose create was interrupted or failed.
@@ -185,6 +216,8 @@ pub(crate) enum Drift {
     Planned(Plan),
     /// The object matches, but its create failed, and this plan would delete the one that it replaces.
     Deposed(Plan),
+    /// The object matches, and this plan would delete the one that it replaces from under its dependants.
+    InUse(Plan),
     /// The object is absent. The problem is why it could not be created either.
     Absent(Option<Problem>),
     /// The plan of a resource that may not update could not be made.
@@ -198,7 +231,7 @@ pub(crate) enum Drift {
 impl Drift {
     pub fn plan(&self) -> Option<&Plan> {
         match self {
-            Self::Planned(plan) | Self::Deposed(plan) => Some(plan),
+            Self::Planned(plan) | Self::Deposed(plan) | Self::InUse(plan) => Some(plan),
             Self::Unsent(_, plan) => plan.as_ref(),
             Self::None | Self::Absent(_) | Self::Unknown(_) | Self::Applied => None,
         }
@@ -239,6 +272,11 @@ pub(crate) enum Notice {
     },
     /// The IDs of further objects that bear the token of one of the resource's creates.
     Twins(Vec<String>),
+    /// The field has taken its value from the successor of the target that is described.
+    Followed {
+        field: String,
+        target: String,
+    },
     Updated(Vec<Path>),
     LateInitialized(Vec<Path>),
     /// These values of ours are taken out of the spec.

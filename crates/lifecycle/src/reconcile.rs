@@ -9,6 +9,7 @@ use crate::{
     compare::{Comparison, compare},
     connection,
     decide::{Decision, Operation, Situation, decide},
+    dependants,
     desired::{Inputs, with_required},
     drift::note_left,
     execute::{Execution, execute, remember},
@@ -114,6 +115,7 @@ pub(crate) async fn assess(
         Continue(gathered) => gathered,
         Break(end) => return Ok(Break(end)),
     };
+    findings.unheeded.clone_from(&ledger.references.unheeded);
     if let Break(end) = resume::judge(pass, &mut ledger, &inputs).await.during(Step::Initialize)? {
         return Ok(Break(end));
     }
@@ -141,11 +143,15 @@ pub(crate) async fn assess(
                 .during(Step::Observe)?
         }
     }
-    let comparison = compare(pass, &ledger.record, &inputs, observation).await?;
+    let mut comparison = compare(pass, &ledger.record, &inputs, observation).await?;
     findings.drift = comparison.drift().or(findings.drift.take());
     probation::review(pass, &mut ledger, &comparison, findings).await.during(Step::Observe)?;
     succession::review(pass, &mut ledger, &comparison).await.during(Step::Observe)?;
     note_left(pass, &ledger, &inputs, &comparison, previous.as_ref(), findings);
+    dependants::forecast(pass, &mut ledger, &inputs, &comparison).await.during(Step::Observe)?;
+    dependants::review(pass, &mut ledger, &inputs, &mut comparison, findings)
+        .await
+        .during(Step::Observe)?;
     let comparison = unsent::review(pass, &mut ledger, &inputs, comparison, findings).await?;
     Ok(Continue(Assessment { inputs, ledger, comparison }))
 }
@@ -193,7 +199,9 @@ pub(crate) fn decision<'a>(
 ) -> Result<Decision<'a>, Halt> {
     let (kind, resource, record) = (pass.kind(), pass.resource(), &ledger.record);
     let (manager, heir) = (ledger.manager.as_ref(), ledger.heir.as_deref());
-    let situation = Situation { kind, resource, record, manager, heir, inputs, now: pass.began };
+    let users = ledger.users.as_ref();
+    let situation =
+        Situation { kind, resource, record, manager, heir, users, inputs, now: pass.began };
     decide(&situation, comparison).during(comparison.step())
 }
 

@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use jetbridge_model::Scope;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value as Json;
+use sha2::{Digest, Sha256};
 
 pub const FINALIZER: &str = "finalizer.managedresource.crossplane.io";
 
@@ -16,6 +17,7 @@ pub mod annotation {
     pub const PAUSED: &str = "crossplane.io/paused";
     pub const POLL_INTERVAL: &str = "crossplane.io/poll-interval";
     pub const RECONCILE_REQUESTED: &str = "crossplane.io/reconcile-requested-at";
+    pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
     pub const IGNORE_FIELDS: &str = "jetbridge.io/ignore-fields";
     pub const ADDRESS: &str = "jetbridge.io/address";
     pub const SECRET_OUTPUTS: &str = "jetbridge.io/secret-outputs";
@@ -95,6 +97,16 @@ impl Resource {
 
     pub fn uid(&self) -> &str {
         self.metadata()["uid"].as_str().unwrap_or_default()
+    }
+
+    /// A short digest of its kind and name, which a restore leaves as it is.
+    pub fn mark(&self) -> String {
+        Self::mark_of(self.group(), self.kind(), self.namespace(), self.name())
+    }
+
+    pub fn mark_of(group: &str, kind: &str, namespace: Option<&str>, name: &str) -> String {
+        let parts = serde_json::json!([group, kind, namespace, name]);
+        hex::encode(&Sha256::digest(parts.to_string())[..10])
     }
 
     pub fn version(&self) -> &str {

@@ -15,7 +15,7 @@ use crate::{
     halt::Halt,
     ledger::Ledger,
     pass::Pass,
-    record::{Fingerprint, Predecessor, Record, Replacement, Succession},
+    record::{Fingerprint, Outline, Record, Replacement, Succession},
     report::shown_state,
     status::whole_seconds,
     world::{Cluster, Plugin, Store},
@@ -40,7 +40,7 @@ pub async fn intended(
         fields.retain(|_, value| value.to_string().len() <= MAX_SHOWN);
     }
     Ok(Some(Succession {
-        predecessor: Predecessor { external_name: record.external_name.clone(), shown },
+        predecessor: Outline { external_name: record.external_name.clone(), shown },
         spec: (record.replacement != Replacement::None).then(|| fingerprint(pass.kind(), desired)),
     }))
 }

@@ -39,12 +39,22 @@ pub fn is_believed(rival: &Resource, by: &Resource) -> bool {
     rival.config_ref().namespace.is_none_or(|namespace| Some(namespace.as_str()) == by.namespace())
 }
 
-/// What messages of `reader` call `other`. A tenant learns no name from outside its namespace.
+/// A tenant learns no name from outside its namespace.
+pub fn may_name(other: &Resource, reader: &Resource) -> bool {
+    tenant(reader).is_none() || tenant(reader) == tenant(other)
+}
+
+/// Whether a dependant may keep its target's old object in the cloud for as long as it needs.
+pub fn may_pin(dependant: &Resource, target: &Resource) -> bool {
+    may_name(dependant, target) || tenant(dependant).is_none()
+}
+
+/// What messages of `reader` call `other`.
 pub fn describe(other: &Resource, reader: &Resource) -> String {
     let (kind, name) = (other.kind(), other.name());
-    match (tenant(reader), other.namespace()) {
-        (own @ Some(_), _) if own != tenant(other) => "a resource outside this namespace".into(),
-        (_, Some(namespace)) => format!("{kind} {namespace}/{name}"),
-        (_, None) => format!("the cluster-scoped {kind} {name}"),
+    match other.namespace() {
+        _ if !may_name(other, reader) => "a resource outside this namespace".into(),
+        Some(namespace) => format!("{kind} {namespace}/{name}"),
+        None => format!("the cluster-scoped {kind} {name}"),
     }
 }

@@ -5,7 +5,7 @@
 // Every caller names a concrete world, so the compiler can tell whether its future is `Send`.
 #![allow(async_fn_in_trait)]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jetbridge_model::{Facts, Fate, Names, SecretName, SecretRef, Secrets, TagPolicy, Tagged};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value};
@@ -42,6 +42,7 @@ pub trait Cluster {
     /// Asks the API server itself whether the kind's CRD is being deleted.
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault>;
 
+    /// Any change to what the query reads calls for another pass.
     async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault>;
 
     /// The other resources of this type, in either scope, that have one of these [`traces`](crate::traces).
@@ -71,8 +72,14 @@ pub trait Store {
     /// Reads the record of a rival. Any change to that resource from here on calls for another pass.
     async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault>;
 
+    /// Reads the record of a reference's target. Any change to that record calls for another pass.
+    async fn load_target(&mut self, target: &Resource) -> Result<Option<Vec<u8>>, Fault>;
+
+    /// Reads the records that have this mark among their targets. Any change to them calls for another pass.
+    async fn load_referrers(&mut self, mark: &str) -> Result<Vec<Vec<u8>>, Fault>;
+
     /// Conflicts if another has written since our last load or swap.
-    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault>;
+    async fn swap(&mut self, envelope: &[u8], targets: &BTreeSet<&str>) -> Result<(), Fault>;
 
     /// Conflicts as [`Self::swap`] does.
     async fn remove(&mut self) -> Result<(), Fault>;
@@ -223,6 +230,17 @@ pub struct TargetQuery {
     pub kind: Names,
     pub namespace: Option<String>,
     pub target: Target,
+    /// Only those whose controller has this UID are wanted. A world may answer with others too.
+    pub controller: Option<String>,
+    pub reads: Reads,
+}
+
+/// What a pass looks at in the resources that it finds.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Reads {
+    /// Their [`offer`](crate::offer) for a reference with this path.
+    Value(Option<String>),
+    All,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -237,11 +255,15 @@ pub enum Found {
     Existing(Resource),
     /// A preview takes its create as done, so a value that it lacks is merely unknown.
     Planned(Resource),
+    /// A preview has planned a new object for it, which would leave it as `successor`.
+    Replaced { now: Resource, successor: Resource },
 }
 
 impl Found {
     pub fn resource(&self) -> &Resource {
-        let (Self::Existing(resource) | Self::Planned(resource)) = self;
+        let (Self::Existing(resource)
+        | Self::Planned(resource)
+        | Self::Replaced { now: resource, .. }) = self;
         resource
     }
 }

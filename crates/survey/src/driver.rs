@@ -1,10 +1,13 @@
 //! The world of a preview. It reads for real, writes only to memory, and has no way to apply.
 
-use std::sync::Arc;
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use jetbridge_lifecycle::{
     Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin, Preview, Resource, Store,
-    Subject, TargetQuery, World, Writer, locate, preview, traces,
+    Subject, Successor, TargetQuery, World, Writer, locate, preview, traces,
 };
 use jetbridge_model::{Kind, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_session::Session;
@@ -13,6 +16,9 @@ use jiff::Timestamp;
 use serde_json::Value as Json;
 
 use crate::Survey;
+
+/// The planned successors, by the UIDs of their resources.
+pub(crate) type Successors = HashMap<String, Successor>;
 
 /// What one preview starts from.
 pub(crate) struct Start {
@@ -23,10 +29,16 @@ pub(crate) struct Start {
     pub digest_key: Option<Vec<u8>>,
     /// Where the cluster keeps its records. Without that, no other resource has a claim.
     pub state_namespaces: Vec<String>,
+    /// The one of those that has this record.
+    pub home: Option<String>,
     /// An import ID with the object that it is known to lead to, which saves asking the cloud.
     pub known: Option<(String, Instance)>,
     /// Values to mask beyond those that the preview meets itself.
     pub secrets: Vec<String>,
+    pub field_owners: Vec<Json>,
+    pub successors: Arc<Successors>,
+    /// The records that other previews have left, by the marks of their targets. They count before the cluster's.
+    pub referrers: Arc<HashMap<String, Vec<Vec<u8>>>>,
 }
 
 struct Driver<'a, F> {
@@ -47,7 +59,20 @@ impl<F: AsyncFn(TargetQuery) -> Result<Vec<Resource>, Fault>> Find for F {}
 impl Start {
     pub fn new(kind: Arc<Kind>, resource: Resource) -> Self {
         let (record, digest_key, state_namespaces, known, secrets) = Default::default();
-        Self { kind, resource, record, digest_key, state_namespaces, known, secrets }
+        let (home, field_owners, successors, referrers) = Default::default();
+        Self {
+            kind,
+            resource,
+            record,
+            digest_key,
+            state_namespaces,
+            known,
+            secrets,
+            home,
+            field_owners,
+            successors,
+            referrers,
+        }
     }
 }
 
@@ -113,17 +138,20 @@ impl<F: Find> Cluster for Driver<'_, F> {
         Ok(())
     }
 
-    /// An apply leaves the values of controllers in the spec, where they count whoever wrote them.
-    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
-        Ok(Vec::new())
-    }
-
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
         Ok(false)
     }
 
+    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
+        Ok(self.memory.field_owners.clone())
+    }
+
     async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault> {
-        Ok((self.find)(query).await?.into_iter().map(Found::in_preview).collect())
+        let found = |target: Resource| match self.memory.successors.get(target.uid()).cloned() {
+            Some(Successor { now, then }) => Found::Replaced { now, successor: then },
+            None => Found::in_preview(target),
+        };
+        Ok((self.find)(query).await?.into_iter().map(found).collect())
     }
 
     async fn namesakes(
@@ -182,7 +210,20 @@ impl<F> Store for Driver<'_, F> {
         Ok(None)
     }
 
-    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+    async fn load_target(&mut self, target: &Resource) -> Result<Option<Vec<u8>>, Fault> {
+        self.load_other(target).await
+    }
+
+    async fn load_referrers(&mut self, mark: &str) -> Result<Vec<Vec<u8>>, Fault> {
+        let mut found = self.memory.referrers.get(mark).cloned().unwrap_or_default();
+        // A resource's dependants keep their records where it keeps its own.
+        if let (Some(cluster), Some(namespace)) = (&self.survey.setup.cluster, &self.memory.home) {
+            found.extend(cluster.referrers(namespace, mark).await?);
+        }
+        Ok(found)
+    }
+
+    async fn swap(&mut self, envelope: &[u8], _: &BTreeSet<&str>) -> Result<(), Fault> {
         self.memory.record = Some((self.place(), envelope.to_vec()));
         Ok(())
     }

@@ -19,6 +19,18 @@ pub fn schema() -> Json {
                 "after": text,
                 "forcesReplacement": {"type": "boolean"},
             }}},
+            "dependants": {"type": "array", "items": {"type": "object", "properties": {
+                "apiVersion": text,
+                "kind": text,
+                "namespace": text,
+                "name": text,
+                "path": text,
+                "effect": text,
+                "needsApproval": {"type": "boolean"},
+                "message": text,
+            }}},
+            "dependantsNote": text,
+            "omittedDependants": crossplane::integer(),
         },
     })
 }

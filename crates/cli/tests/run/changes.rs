@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::world::*;
 
-async fn approve(resource: &Object) -> Result<()> {
+pub async fn approve(resource: &Object) -> Result<()> {
     resource
         .annotate(
             "jetbridge.io/approved-plan",

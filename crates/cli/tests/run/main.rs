@@ -12,6 +12,7 @@ mod confinement;
 mod contract;
 mod crashes;
 mod cued;
+mod dependants;
 mod drift;
 mod failures;
 mod fairness;

@@ -9,13 +9,13 @@ use tokio::io::AsyncWriteExt;
 
 use crate::world::*;
 
-struct Said {
-    code: i32,
-    out: String,
+pub struct Said {
+    pub code: i32,
+    pub out: String,
 }
 
 /// With the keys of `own` in the environment, and `input` on standard input.
-async fn plan(
+pub async fn plan(
     own: &Account,
     plane: Option<&ControlPlane>,
     arguments: &[&str],
@@ -38,7 +38,7 @@ async fn plan(
     Ok(Said { code: output.status.code().unwrap(), out: String::from_utf8(shown)? })
 }
 
-fn stream(manifests: &[&Json]) -> String {
+pub fn stream(manifests: &[&Json]) -> String {
     manifests.iter().map(|manifest| format!("---\n{manifest}\n")).collect()
 }
 
@@ -92,8 +92,7 @@ fn without_a_cluster_it_plans_from_the_files_and_the_users_own_keys() {
         let files = ["--skip-default-tags", "-f", folder.path().to_str().unwrap()];
 
         let said = plan(&cloud, None, &files, "").await?;
-        let expected = include_str!("plan.txt").replace("OLD", &id);
-        assert_eq!((said.out.as_str(), said.code), (expected.as_str(), 2));
+        assert_eq!((said.out.as_str(), said.code), (include_str!("plan.txt"), 2));
         let said = plan(&cloud, None, &[&files[..], &["-o", "json"]].concat(), "").await?;
         let json: Json = serde_json::from_str(&said.out)?;
         assert_eq!(
@@ -234,6 +233,8 @@ fn with_a_cluster_it_comes_to_the_controllers_own_plan_and_writes_nothing() {
         // A replacement, so that the controller has made its key for plan IDs.
         vpc["spec"]["forProvider"]["cidrBlock"] = "10.2.0.0/16".into();
         plane.apply(&vpc).await?.failing("forces a replacement").await?;
+        let has_heard = |vpc: &Json| vpc["status"]["plan"]["dependants"][0]["effect"] == "Replace";
+        live[0].wait("to hear from its subnet", has_heard).await?;
         vpc["spec"]["forProvider"]["cidrBlock"] = "10.3.0.0/16".into();
         secret["spec"]["forProvider"] =
             json!({"name": "s", "region": "us-east-1", "tags": {"a": "3"}});

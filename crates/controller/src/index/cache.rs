@@ -9,6 +9,7 @@ use std::{
 use jetbridge_lifecycle::{ConfigRef, Resource, annotation, condition, traces};
 use parking_lot::Mutex;
 
+use super::marks::{self, Marks};
 use crate::{
     catalog::{Key, KindId},
     queue::{Due, Lane},
@@ -25,8 +26,10 @@ struct Contents {
     resources: HashMap<Key, Cached>,
     users: HashMap<ConfigName, usize>,
     counts: HashMap<KindId, usize>,
-    /// Each resource under the hash of each of its [`traces`].
+    /// Each resource under the hash of each of its [`traces`], and under the marks that a selector can ask for.
     traced: BTreeSet<(u64, Key)>,
+    /// The kinds that have been listed to the end.
+    whole: HashSet<KindId>,
 }
 
 struct Cached {
@@ -37,6 +40,30 @@ struct Cached {
     conditions: Conditions,
     first_due: Due,
     traces: Box<[u64]>,
+    marks: Marks,
+}
+
+impl Cached {
+    /// The first mark is that of the name, for which the key serves.
+    fn hashes(&self) -> impl Iterator<Item = u64> {
+        self.traces.iter().chain(self.marks.iter().skip(1)).copied()
+    }
+}
+
+/// The copy that another has taken the place of.
+pub struct Outdated {
+    json: Box<str>,
+    pub marks: Marks,
+}
+
+impl Outdated {
+    pub fn resource(&self) -> Option<Resource> {
+        parsed(&self.json)
+    }
+}
+
+fn parsed(json: &str) -> Option<Resource> {
+    serde_json::from_str::<serde_json::Value>(json).ok().map(Resource::from)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -123,7 +150,7 @@ fn version(resource: &Resource) -> u64 {
 impl Cache {
     pub fn get(&self, key: &Key) -> Option<Resource> {
         let json = self.0.lock().resources.get(key)?.json.clone();
-        serde_json::from_str::<serde_json::Value>(&json).ok().map(Resource::from)
+        parsed(&json)
     }
 
     pub fn intent(&self, key: &Key) -> Option<u64> {
@@ -134,7 +161,12 @@ impl Cache {
         Some(self.0.lock().resources.get(key)?.config.clone())
     }
 
-    pub fn put(&self, key: &Key, resource: &Resource, source: Source<'_>) -> Update {
+    pub fn put(
+        &self,
+        key: &Key,
+        resource: &Resource,
+        source: Source<'_>,
+    ) -> (Update, Option<Outdated>) {
         let (version, intent, mut cache) = (version(resource), intent(resource), self.0.lock());
         let is_stale = match (cache.resources.get(key), source) {
             (None, Source::Watch | Source::List) => false,
@@ -147,7 +179,7 @@ impl Cache {
             }
         };
         if is_stale {
-            return Update::Stale;
+            return (Update::Stale, None);
         }
         let users = cache.users.entry(resource.config_ref().into());
         let config = users.key().clone();
@@ -161,17 +193,19 @@ impl Cache {
             conditions: Conditions::of(resource),
             first_due: first_due(resource),
             traces: traces(resource).into_iter().map(hash).collect(),
+            marks: marks::of_resource(key.kind, resource),
         };
         let old = cache.resources.remove(key).inspect(|old| cache.discount(key, old));
         *cache.counts.entry(key.kind).or_default() += 1;
-        cache.traced.extend(new.traces.iter().map(|trace| (*trace, key.clone())));
+        cache.traced.extend(new.hashes().map(|hash| (hash, key.clone())));
         cache.resources.insert(key.clone(), new);
-        match old {
+        let update = match &old {
             // A version that went back may have taken the status and the record with it.
             Some(old) if old.intent == intent && old.version <= version => Update::StatusOnly,
             Some(_) => Update::Intent,
             None => Update::New,
-        }
+        };
+        (update, old.map(|Cached { json, marks, .. }| Outdated { json, marks }))
     }
 
     /// With `seen`, it leaves a namesake that the watch has brought since that copy. Returns whether the key is gone.
@@ -195,12 +229,33 @@ impl Cache {
 
     /// The resources of a kind that have any of these traces.
     pub fn traced(&self, kind: KindId, traces: &[String]) -> BTreeSet<Key> {
-        let (cache, first) = (self.0.lock(), Key { kind, namespace: None, name: "".into() });
-        let under = |trace: u64| {
-            let from = cache.traced.range((trace, first.clone())..);
-            from.take_while(move |(other, key)| *other == trace && key.kind == kind)
+        let cache = self.0.lock();
+        traces.iter().flat_map(|trace| cache.under(kind, hash(trace))).cloned().collect()
+    }
+
+    /// The resources that a selector with these marks finds.
+    pub fn marked(&self, kind: KindId, wanted: &[u64]) -> Vec<Key> {
+        let cache = self.0.lock();
+        let has_all = |key: &&Key| {
+            cache.resources.get(key).is_some_and(|cached| marks::are_among(wanted, &cached.marks))
         };
-        traces.iter().map(|trace| hash(trace)).flat_map(under).map(|(_, key)| key.clone()).collect()
+        let candidates = wanted.first().into_iter().flat_map(|mark| cache.under(kind, *mark));
+        candidates.filter(has_all).cloned().collect()
+    }
+
+    pub fn marks(&self, key: &Key) -> Marks {
+        self.0.lock().resources.get(key).map(|cached| cached.marks.clone()).unwrap_or_default()
+    }
+
+    pub fn is_whole(&self, kind: KindId) -> bool {
+        self.0.lock().whole.contains(&kind)
+    }
+
+    pub fn note_whole(&self, kind: KindId, is_whole: bool) {
+        match is_whole {
+            true => self.0.lock().whole.insert(kind),
+            false => self.0.lock().whole.remove(&kind),
+        };
     }
 
     /// Each comes with its [`first_due`].
@@ -232,10 +287,15 @@ impl Cache {
 }
 
 impl Contents {
+    fn under(&self, kind: KindId, hash: u64) -> impl Iterator<Item = &Key> {
+        let from = self.traced.range((hash, Key { kind, namespace: None, name: "".into() })..);
+        from.take_while(move |(other, key)| *other == hash && key.kind == kind).map(|(_, key)| key)
+    }
+
     fn discount(&mut self, key: &Key, gone: &Cached) {
         self.counts.entry(key.kind).and_modify(|count| *count -= 1);
-        for trace in &gone.traces {
-            self.traced.remove(&(*trace, key.clone()));
+        for hash in gone.hashes() {
+            self.traced.remove(&(hash, key.clone()));
         }
         match self.users.get_mut(&gone.config) {
             Some(users @ 2..) => *users -= 1,

@@ -5,11 +5,12 @@ use std::{
     sync::Arc,
 };
 
-use jetbridge_lifecycle::ConfigRef;
+use jetbridge_lifecycle::{ConfigRef, Reads};
 use jetbridge_model::SecretName;
 use parking_lot::Mutex;
 
-use crate::catalog::{Key, KindId};
+use super::marks::{self, Marks};
+use crate::catalog::Key;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Dependency {
@@ -18,8 +19,12 @@ pub enum Dependency {
     ConnectionSecret(SecretName),
     Config(ConfigRef),
     Resource(Key),
-    /// Any resource of a kind in a namespace, for a selector.
-    Kind(KindId, Option<Arc<str>>),
+    /// The resources that have all of these marks.
+    Targets(Marks, Reads),
+    /// Another resource's record, by the name of its Secret.
+    Record(Box<str>),
+    /// The records that have a link to the resource with this mark.
+    Referrers(Box<str>),
 }
 
 #[derive(Default)]
@@ -29,6 +34,15 @@ pub struct Dependents(Mutex<Edges>);
 struct Edges {
     waiting: HashMap<Arc<Dependency>, HashSet<Key>>,
     read: HashMap<Key, Vec<Arc<Dependency>>>,
+    /// Each [`Dependency::Targets`] that is waited on, under its first mark.
+    queries: HashMap<u64, HashSet<Arc<Dependency>>>,
+}
+
+impl Dependency {
+    fn first_mark(&self) -> Option<u64> {
+        let Self::Targets(marks, _) = self else { return None };
+        marks.first().copied()
+    }
 }
 
 impl Dependents {
@@ -38,6 +52,9 @@ impl Dependents {
         // Thousands of resources share one copy of their ProviderConfig's name.
         let known = edges.waiting.get_key_value(&dependency).map(|(known, _)| known.clone());
         let dependency = known.unwrap_or_else(|| Arc::new(dependency));
+        if let Some(mark) = dependency.first_mark() {
+            edges.queries.entry(mark).or_default().insert(dependency.clone());
+        }
         if edges.waiting.entry(dependency.clone()).or_default().insert(key.clone()) {
             edges.read.entry(key.clone()).or_default().push(dependency);
         }
@@ -52,6 +69,14 @@ impl Dependents {
                 .is_some_and(|keys| keys.remove(key) && keys.is_empty())
             {
                 edges.waiting.remove(&dependency);
+                if let Some(mark) = dependency.first_mark()
+                    && edges
+                        .queries
+                        .get_mut(&mark)
+                        .is_some_and(|all| all.remove(&dependency) && all.is_empty())
+                {
+                    edges.queries.remove(&mark);
+                }
             }
         }
     }
@@ -63,6 +88,14 @@ impl Dependents {
             _ => None,
         };
         self.0.lock().waiting.keys().filter_map(name).collect()
+    }
+
+    /// The queries that find a resource with these marks.
+    pub fn finding(&self, held: &[u64]) -> HashSet<Arc<Dependency>> {
+        let edges = self.0.lock();
+        let queries = held.iter().filter_map(|mark| edges.queries.get(mark)).flatten();
+        let finds = |query: &&Arc<Dependency>| matches!(&***query, Dependency::Targets(wanted, _) if marks::are_among(wanted, held));
+        queries.filter(finds).cloned().collect()
     }
 
     pub fn of(&self, dependency: &Dependency) -> Vec<Key> {

@@ -5,6 +5,7 @@ mod baselines;
 mod cache;
 mod configs;
 mod dependents;
+pub mod marks;
 #[cfg(test)]
 mod tests;
 
@@ -14,14 +15,15 @@ use std::{
     time::Duration,
 };
 
-use jetbridge_lifecycle::{ConfigRef, Resource};
+use jetbridge_lifecycle::{ConfigRef, Reads, Resource, offer};
 use jetbridge_model::SecretName;
+use kube::api::ApiResource;
 use parking_lot::Mutex;
-use tokio::time::Instant;
+use tokio::{sync::Notify, time::Instant};
 
 use self::{
     baselines::Baselines,
-    cache::{Cache, Update, first_due},
+    cache::{Cache, Outdated, Update, first_due},
     dependents::Dependents,
 };
 pub use self::{
@@ -45,14 +47,28 @@ pub struct Index {
     baselines: Baselines,
     /// The fields that each resource's updates keep failing to settle.
     looping: Mutex<HashMap<Key, Vec<String>>>,
+    /// The kinds outside the catalog that references have led to, and whether each has its watch.
+    outside: Mutex<HashMap<ApiResource, bool>>,
+    outside_wanted: Notify,
     queue: Arc<WorkQueue>,
     tenure: Arc<Tenure>,
 }
 
 impl Index {
     pub fn new(queue: Arc<WorkQueue>, tenure: Arc<Tenure>) -> Self {
-        let (cache, configs, dependents, baselines, looping) = Default::default();
-        Self { cache, configs, dependents, baselines, looping, queue, tenure }
+        let (cache, configs, dependents, baselines, looping, outside, outside_wanted) =
+            Default::default();
+        Self {
+            cache,
+            configs,
+            dependents,
+            baselines,
+            looping,
+            outside,
+            outside_wanted,
+            queue,
+            tenure,
+        }
     }
 
     pub fn cache(&self) -> &Cache {
@@ -77,7 +93,8 @@ impl Index {
 
     /// Takes in a copy of a resource.
     pub fn saw(&self, key: &Key, resource: &Resource, source: Source<'_>) {
-        let due = match self.cache.put(key, resource, source) {
+        let (update, outdated) = self.cache.put(key, resource, source);
+        let due = match update {
             Update::Stale => return,
             Update::StatusOnly => None,
             Update::Intent => Some(Due::Now(Lane::Change)),
@@ -88,16 +105,43 @@ impl Index {
             self.served_config(key).inspect(|config| self.queue.wake_if_idle(key, config, due));
             self.tenure.note_config(&resource.config_ref());
         }
-        self.wake_referrers(key);
+        self.wake_readers(key, &Dependency::Resource(key.clone()));
+        self.wake_referrers(key, resource, outdated);
+    }
+
+    /// Takes in a change to a resource of a kind outside the catalog.
+    pub fn saw_outside(&self, crd: &str, resource: &Resource) {
+        let queries = self.dependents.finding(&marks::of_resource(crd, resource));
+        queries.iter().for_each(|query| self.changed(query, Lane::Change));
+    }
+
+    /// Asks for a watch of a kind outside the catalog. Its first list wakes whoever has read before.
+    pub fn want_watch(&self, kind: ApiResource) {
+        if !*self.outside.lock().entry(kind).or_default() {
+            self.outside_wanted.notify_one();
+        }
+    }
+
+    /// Returns each kind once.
+    pub async fn next_wanted_watch(&self) -> ApiResource {
+        loop {
+            if let Some((kind, is_watched)) = self.outside.lock().iter_mut().find(|(_, is)| !**is) {
+                *is_watched = true;
+                return kind.clone();
+            }
+            self.outside_wanted.notified().await;
+        }
     }
 
     /// A resource is gone. With `seen`, a namesake that has come since that copy stays.
     pub fn lost(&self, key: &Key, seen: Option<&Resource>) {
+        let marks = self.cache.marks(key);
         if self.cache.remove(key, seen) {
             self.dependents.forget(key);
             self.forget_findings(key);
             self.configs.recount();
-            self.wake_referrers(key);
+            self.wake_readers(key, &Dependency::Resource(key.clone()));
+            self.dependents.finding(&marks).iter().for_each(|query| self.wake_readers(key, query));
         }
     }
 
@@ -131,11 +175,28 @@ impl Index {
         self.served_config(key).inspect(|config| self.queue.wake(key, config, due));
     }
 
-    fn wake_referrers(&self, target: &Key) {
-        let by_name = Dependency::Resource(target.clone());
-        let by_selector = Dependency::Kind(target.kind, target.namespace.clone());
-        let referrers = [by_name, by_selector].map(|dependency| self.dependents.of(&dependency));
-        for key in referrers.iter().flatten().filter(|key| *key != target) {
+    /// Wakes only those whose query has another answer now.
+    fn wake_referrers(&self, key: &Key, target: &Resource, outdated: Option<Outdated>) {
+        let finding = self.dependents.finding(&marks::of_resource(key.kind, target));
+        let found =
+            outdated.as_ref().map(|old| self.dependents.finding(&old.marks)).unwrap_or_default();
+        let before = outdated.filter(|_| !found.is_empty()).and_then(|old| old.resource());
+        for query in finding.union(&found) {
+            let is_same = match (&**query, &before) {
+                (Dependency::Targets(_, Reads::Value(path)), Some(before)) => {
+                    finding.contains(query) == found.contains(query)
+                        && offer(before, path.as_deref()) == offer(target, path.as_deref())
+                }
+                _ => false,
+            };
+            if !is_same {
+                self.wake_readers(key, query);
+            }
+        }
+    }
+
+    fn wake_readers(&self, changed: &Key, dependency: &Dependency) {
+        for key in self.dependents.of(dependency).iter().filter(|key| *key != changed) {
             self.wake(key, Due::Now(Lane::Change));
         }
     }

@@ -1,4 +1,5 @@
 use futures::FutureExt;
+use jetbridge_lifecycle::{Target, TargetQuery};
 use jetbridge_session::Pressure;
 use serde_json::json;
 
@@ -54,6 +55,53 @@ async fn a_new_status_wakes_the_referrers_and_a_new_spec_the_resource_too() {
     index.begin_pass(&referrer);
     watch(&index, "target", 5, 1);
     assert_eq!(passes(&index), ["target"], "the new pass has not read it");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_write_wakes_only_the_queries_whose_answer_it_changes() {
+    let index = index(Tenure::default());
+    let labelled = |tier: &str| {
+        Target::Labelled([("app".into(), "x".into()), ("tier".into(), tier.into())].into())
+    };
+    let mut selectors = Vec::new();
+    for (name, target) in
+        [("a", labelled("a")), ("b", labelled("b")), ("named", Target::Named("t".into()))]
+    {
+        let reads = Reads::Value(Some("arn".into()));
+        let query = TargetQuery {
+            kind: Default::default(),
+            namespace: None,
+            target,
+            controller: None,
+            reads,
+        };
+        let marks = marks::of_query(KindId::FIRST, &query);
+        selectors.push(marks.clone());
+        index.will_read(&watch(&index, name, 1, 1), Dependency::Targets(marks, query.reads));
+    }
+    passes(&index);
+    for (version, (tier, shown, woken)) in [
+        ("a", json!({}), &["a", "named"][..]),
+        ("a", json!({"size": 2}), &[]),
+        ("a", json!({"arn": "1"}), &["a", "named"]),
+        ("b", json!({"arn": "1"}), &["a", "b", "named"]),
+        ("b", json!({"arn": "2"}), &["b", "named"]),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let labels = json!({"app": "x", "tier": tier});
+        let metadata =
+            json!({"name": "t", "resourceVersion": (version + 1).to_string(), "labels": labels});
+        let target = Resource::from(json!({"metadata": metadata, "status": {"atProvider": shown}}));
+        index.saw(&Key::of(KindId::FIRST, &target), &target, Source::Watch);
+        let mut passes = passes(&index);
+        passes.retain(|name| name != "t");
+        passes.sort();
+        assert_eq!(passes, woken, "version {version}");
+        let found = [0, 1].map(|at| index.cache().marked(KindId::FIRST, &selectors[at]).len());
+        assert_eq!(found, if tier == "a" { [1, 0] } else { [0, 1] });
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -1,6 +1,6 @@
 //! The real world, as the lifecycle asks for it. Every decision is the lifecycle's.
 
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, pin::pin, sync::Arc, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use jetbridge_cluster::store::StateSecret;
@@ -71,12 +71,12 @@ impl Cluster for Driver<'_, '_> {
         self.managed.patch(patch, writer).await
     }
 
-    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
-        self.managed.field_owners().await
-    }
-
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
         self.managed.is_kind_being_removed().await
+    }
+
+    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
+        self.managed.field_owners().await
     }
 
     async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault> {
@@ -125,12 +125,27 @@ impl Store for Driver<'_, '_> {
 
     async fn load_other(&mut self, other: &Resource) -> Result<Option<Vec<u8>>, Fault> {
         namesakes::follow(&self.services.index, self.managed.key, other)?;
-        self.state.load_other(other).await
+        self.services.store.secret_of(other).load().await
     }
 
-    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+    async fn load_target(&mut self, target: &Resource) -> Result<Option<Vec<u8>>, Fault> {
+        let mut secret = self.services.store.secret_of(target);
+        self.services.index.will_read(self.managed.key, Dependency::Record(secret.name().into()));
+        secret.load().await
+    }
+
+    async fn load_referrers(&mut self, mark: &str) -> Result<Vec<Vec<u8>>, Fault> {
+        let (Services { index, store, .. }, own) = (self.services, self.managed.key);
+        index.will_read(own, Dependency::Referrers(mark.into()));
+        let (names, envelopes): (Vec<String>, _) = store.referrers(mark).await?.into_iter().unzip();
+        // A record that has dropped its link no longer has the label to tell by.
+        names.into_iter().for_each(|name| index.will_read(own, Dependency::Record(name.into())));
+        Ok(envelopes)
+    }
+
+    async fn swap(&mut self, envelope: &[u8], targets: &BTreeSet<&str>) -> Result<(), Fault> {
         self.written = None;
-        self.state.swap(envelope).await?;
+        self.state.swap(envelope, targets).await?;
         self.written = Some(envelope.to_vec());
         Ok(())
     }

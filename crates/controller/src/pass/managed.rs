@@ -1,22 +1,21 @@
 //! The requests to the API server about one managed resource. The index hears of every answer.
 
-use std::sync::Arc;
-
 use jetbridge_cluster::{
     api::{self, crd_name, optional, request},
     trim::check_whole,
 };
-use jetbridge_lifecycle::{Fault, Resource, Target, TargetQuery, Writer};
+use jetbridge_lifecycle::{Fault, Resource, TargetQuery, Writer};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::{
     Api,
-    api::{DynamicObject, ListParams, Patch},
+    api::{DynamicObject, Patch},
 };
 use serde_json::Value as Json;
 
+use super::targets;
 use crate::{
     catalog::{Key, Kinds, Watched},
-    index::{Dependency, Index, Source},
+    index::{Index, Source},
 };
 
 pub struct Managed<'a> {
@@ -26,15 +25,15 @@ pub struct Managed<'a> {
     pub key: &'a Key,
     /// The copy that the pass began with, and its own writes since.
     pub resource: Resource,
-    /// It has read something that no watch follows.
-    pub is_unwatched: bool,
+    /// It has failed to read a target, and may have gone on without.
+    pub has_missed_target: bool,
 }
 
 impl<'a> Managed<'a> {
     pub fn new(kinds: &'a Kinds, index: &'a Index, key: &'a Key, resource: Resource) -> Self {
         let kind = kinds.catalog.api_resource(Watched::Managed(key.kind));
         let api = api::dynamic(&kinds.client, &kind, key.namespace.as_deref());
-        Self { kinds, index, api, key, resource, is_unwatched: false }
+        Self { kinds, index, api, key, resource, has_missed_target: false }
     }
 
     /// No plugin may act on a spec that was trimmed. A delete goes by the record, so it may go ahead.
@@ -49,12 +48,6 @@ impl<'a> Managed<'a> {
     pub async fn fetch(&self) -> Result<Option<Resource>, Fault> {
         let live = request("read the resource", optional(self.api.get(&self.key.name))).await?;
         Ok(live.map(api::to_resource))
-    }
-
-    pub async fn field_owners(&self) -> Result<Vec<Json>, Fault> {
-        let live = request("read the resource", optional(self.api.get(&self.key.name))).await?;
-        let owners = live.and_then(|live| live.metadata.managed_fields).unwrap_or_default();
-        Ok(owners.iter().map(|owner| serde_json::json!(owner)).collect())
     }
 
     /// After a conflict, the next pass starts from the copy that this has read.
@@ -112,36 +105,18 @@ impl<'a> Managed<'a> {
     }
 
     pub async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Resource>, Fault> {
-        let TargetQuery { kind, namespace, target } = query;
-        let resource = self.kinds.catalog.named(&kind, self.key.kind.scope);
-        let name = if let Target::Named(name) = &target { Some(name.as_str()) } else { None };
-        if !namespace.as_deref().into_iter().chain(name).all(api::is_name) {
-            return Ok(Vec::new());
+        let found = targets::find(self.kinds, self.index, self.key, query).await;
+        self.has_missed_target |= found.is_err();
+        found
+    }
+
+    /// The cache does without these, since they are as large as all the rest.
+    pub async fn field_owners(&self) -> Result<Vec<Json>, Fault> {
+        let live = request("read the resource", optional(self.api.get(&self.key.name))).await?;
+        let metadata = live.map(|live| live.metadata).unwrap_or_default();
+        if metadata.resource_version.as_deref() != Some(self.resource.version()) {
+            return self.confirm().await.and(Err(Fault::Conflict));
         }
-        if let Some(Watched::Managed(kind)) = self.kinds.catalog.defined_by(&crd_name(&resource)) {
-            let namespace = namespace.as_deref().map(Arc::from);
-            let dependency = match name {
-                Some(name) => Dependency::Resource(Key { kind, namespace, name: name.into() }),
-                None => Dependency::Kind(kind, namespace),
-            };
-            self.index.will_read(self.key, dependency);
-        } else {
-            self.is_unwatched = true;
-        }
-        let targets = api::dynamic(&self.kinds.client, &resource, namespace.as_deref());
-        let doing = format!("read {}", crd_name(&resource));
-        Ok(match target {
-            Target::Named(name) => {
-                let found = request(doing, optional(targets.get(&name))).await?;
-                Vec::from_iter(found.map(api::to_resource))
-            }
-            Target::Labelled(labels) => {
-                let selector: Vec<String> =
-                    labels.iter().map(|(label, value)| format!("{label}={value}")).collect();
-                let params = ListParams::default().labels(&selector.join(","));
-                let list = request(doing, optional(api::list(&targets, &params))).await?;
-                list.map(|list| list.items).unwrap_or_default()
-            }
-        })
+        Ok(metadata.managed_fields.iter().flatten().flat_map(serde_json::to_value).collect())
     }
 }

@@ -8,6 +8,7 @@ mod poll;
 mod schedule;
 mod secrets;
 mod services;
+mod targets;
 mod worker;
 
 pub use self::{schedule::Schedule, services::Services, worker::dispatch};

@@ -190,7 +190,7 @@ async fn full_pass(
     };
     let at_rest = match (outcome.end, link.route.take(), state.revision()) {
         (End::Settled(Some(object)), Some(route), Some((name, version)))
-            if next == Next::Poll && !managed.is_unwatched =>
+            if next == Next::Poll && !managed.has_missed_target =>
         {
             let resource_version = managed.resource.version().into();
             Revision::of(name, version).map(|record| AtRest {

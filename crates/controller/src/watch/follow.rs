@@ -80,9 +80,11 @@ impl<K: kube::Resource + Clone> Followed<'_, K> {
             let params = ListParams { limit: None, ..self.params.clone() }.match_any();
             let request = Request::new(self.api.resource_url()).list(&params).ok()?;
             let body = self.api.clone().into_client().request_stream(request).await.ok()?;
-            read_list(pin!(body), |object| handle(Event::Apply(object))).await
+            handle(Event::Init);
+            read_list(pin!(body), |object| handle(Event::InitApply(object))).await
         };
         if let Ok(Some(version)) = timeout(LIST_TIMEOUT, list).await {
+            handle(Event::InitDone);
             self.watch(version, &mut handle).await;
         }
     }

@@ -2,10 +2,12 @@
 
 mod follow;
 mod list_reader;
+mod outside;
 mod resources;
 mod secrets;
 
 pub use self::{
+    outside::follow_outside,
     resources::Watches,
     secrets::{follow_state, follow_users},
 };

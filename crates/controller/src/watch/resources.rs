@@ -61,6 +61,7 @@ impl Watches {
             if matches!(event, Event::Delete(_) | Event::InitDone) {
                 for (watched, watch) in running.extract_if(|watched, _| !listed.contains(watched)) {
                     drop(watch);
+                    self.note_whole(watched, false);
                     self.keep_only(watched, &HashSet::new());
                 }
             }
@@ -95,7 +96,10 @@ impl Watches {
                 listed.insert(name(&object));
                 self.tell(watched, name(&object), Some((object, Source::List)));
             }
-            Event::InitDone => self.keep_only(watched, &std::mem::take(&mut listed)),
+            Event::InitDone => {
+                self.keep_only(watched, &std::mem::take(&mut listed));
+                self.note_whole(watched, true);
+            }
             Event::Apply(object) => {
                 self.tell(watched, name(&object), Some((object, Source::Watch)))
             }
@@ -118,6 +122,12 @@ impl Watches {
         match copy {
             Some((resource, source)) => self.index.saw(&key, &resource, source),
             None => self.index.lost(&key, None),
+        }
+    }
+
+    fn note_whole(&self, watched: Watched, is_whole: bool) {
+        if let Watched::Managed(kind) = watched {
+            self.index.cache().note_whole(kind, is_whole);
         }
     }
 

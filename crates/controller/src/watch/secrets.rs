@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use jetbridge_cluster::store::SECRET_TYPE;
+use jetbridge_cluster::store::{SECRET_TYPE, TARGET_LABEL};
 use jetbridge_lifecycle::Resource;
 use jetbridge_model::SecretName;
 use k8s_openapi::api::core::v1::Secret;
@@ -86,11 +86,17 @@ pub async fn follow_users(client: Client, index: Arc<Index>) {
     Followed { what: "Secrets", api, params }.follow(&index, handle).await;
 }
 
-/// Lets a poll know, without asking, that the stored state is as the last pass left it.
+/// Lets a poll know, without asking, that the stored state is as the last pass left it. Wakes
+/// those that read the record of another resource.
 pub async fn follow_state(client: Client, namespace: String, index: Arc<Index>) {
     let note = |secret: Resource, exists| {
         if let Some(revision) = Revision::of(secret.name(), secret.version()) {
             index.note_record(revision, exists);
+        }
+        index.changed(&Dependency::Record(secret.name().into()), Lane::Change);
+        let labels = secret.metadata()["labels"].as_object().into_iter().flatten();
+        for mark in labels.filter_map(|(label, _)| label.strip_prefix(TARGET_LABEL)) {
+            index.changed(&Dependency::Referrers(mark.into()), Lane::Change);
         }
     };
     let handle = |event| match event {

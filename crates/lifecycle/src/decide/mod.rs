@@ -10,6 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::{
     approval,
     compare::{Comparison, Creation, Difference, Fit},
+    dependants::Dependants,
     desired::Inputs,
     halt::{Halt, Lag, Problem},
     outcome::{Awaited, Hold, Manager},
@@ -27,6 +28,8 @@ pub struct Situation<'a> {
     pub manager: Option<&'a Manager>,
     /// The resource that is yet to take over from this one.
     pub heir: Option<&'a str>,
+    /// The resources that still use the deposed object.
+    pub users: Option<&'a Dependants>,
     pub inputs: &'a Inputs,
     pub now: Timestamp,
 }

@@ -26,7 +26,7 @@ impl Situation<'_> {
             // A deposed object serves until its successor is usable.
             Decision::Keep
         } else if self.record.replacement.deposed().is_some() {
-            self.finish(object)
+            self.finish(object, plan)
         } else if !unemptied.is_empty() {
             Decision::Hold(Hold::CannotEmpty(unemptied.to_vec()))
         } else {
@@ -35,7 +35,15 @@ impl Situation<'_> {
     }
 
     /// Ends a replacement whose successor has taken its place.
-    fn finish<'a>(&self, successor: &'a Instance) -> Decision<'a> {
+    fn finish<'a>(&self, successor: &'a Instance, plan: Option<&Plan>) -> Decision<'a> {
+        if let Some((users, plan)) = self.users.zip(plan)
+            && !approval::is_approved(self.resource, plan)
+        {
+            return Decision::Hold(Hold::Dependants {
+                plan: plan.id.clone(),
+                users: users.clone(),
+            });
+        }
         Decision::Change(match self.inputs.policies.delete {
             true => Operation::DeleteDeposed { successor },
             false => Operation::LetDeposedGo,
@@ -61,7 +69,7 @@ impl Situation<'_> {
             // One that differs from the very spec that it was made for must not cost the old object.
             let is_new_spec = record.lineage.made_for.is_some() && !repeats;
             return match is_new_spec && record.create.has_succeeded() {
-                true => Ok(self.finish(object)),
+                true => Ok(self.finish(object, Some(plan))),
                 false => blocked(Obstacle::EarlierReplacement),
             };
         }
@@ -126,6 +134,7 @@ mod tests {
             record: &Record::default(),
             manager: None,
             heir: None,
+            users: None,
             inputs: &Inputs {
                 policies,
                 desired,

@@ -6,9 +6,13 @@ mod spec;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use serde_json::Value as Json;
+
 pub use self::{
     ownership::{repoint, resume},
-    references::{reference_value, target_queries},
+    references::{
+        Resolution, Upcoming, is_applier, offer, reference_value, target_queries, value_in_outline,
+    },
 };
 use crate::{
     desired::Inputs,
@@ -56,16 +60,24 @@ pub async fn gather(
         Break(end) => return Ok(Break(end)),
     };
     findings.readiness = readiness(&ledger.record, pass.resource());
-    let spec = references::resolve(pass, &mut ledger.record).await.during(Step::References)?;
-    let desired =
-        spec::read(pass, &ledger.record, policies, &spec).await.during(Step::Initialize)?;
+    ledger.references =
+        references::resolve(pass, &mut ledger.record).await.during(Step::References)?;
+    let inputs = of_spec(pass, &ledger.record, policies, &ledger.references.spec).await?;
+    Ok(Continue((inputs, ledger)))
+}
+
+/// `spec` has its references resolved.
+pub async fn of_spec(
+    pass: &mut Pass<'_, impl World>,
+    record: &Record,
+    policies: Policies,
+    spec: &Json,
+) -> Result<Inputs, Halt> {
+    let desired = spec::read(pass, record, policies, spec).await.during(Step::Initialize)?;
     let region = naming::region(pass.kind(), &desired.initial);
     let connected = pass.world.connect(region).await.during(Step::Connect)?;
     pass.mask.extend(connected.secrets);
-    Ok(Continue((
-        Inputs { policies, desired, facts: connected.facts, tags: connected.tags },
-        ledger,
-    )))
+    Ok(Inputs { policies, desired, facts: connected.facts, tags: connected.tags })
 }
 
 /// What the record alone shows, for a pass that ends before it has seen the object.

@@ -14,6 +14,7 @@ use super::{
     aftermath::Aftermath,
     denials::Denials,
     lineage::Lineage,
+    links::Links,
     origin::Origin,
     provenance::Provenance,
     states::{
@@ -69,6 +70,8 @@ struct Fields {
     unsent: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     resolved: BTreeMap<String, Resolved>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    links: Option<Links>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     write_only: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -170,6 +173,7 @@ impl From<Fields> for Record {
             origin: fields.origin,
             unsent: fields.unsent,
             resolved: fields.resolved,
+            links: fields.links,
             write_only: fields.write_only,
             repeat: fields.repeat,
             former: fields.former.map(|former| Box::new((*former).into())),
@@ -209,6 +213,7 @@ impl From<Record> for Fields {
             origin: record.origin,
             unsent: record.unsent,
             resolved: record.resolved,
+            links: record.links,
             write_only: record.write_only,
             repeat: record.repeat,
             former: record.former.map(|former| Box::new((*former).into())),

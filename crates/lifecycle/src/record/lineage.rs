@@ -21,7 +21,7 @@ pub struct Lineage {
     pub intended: Option<Succession>,
     /// The latest objects that were replaced or have vanished, oldest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub predecessors: Vec<Predecessor>,
+    pub predecessors: Vec<Outline>,
     /// There is none unless a replacement made the object.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub made_for: Option<MadeFor>,
@@ -29,14 +29,14 @@ pub struct Lineage {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Succession {
-    pub predecessor: Predecessor,
+    pub predecessor: Outline,
     /// There is none if the predecessor has vanished.
     pub spec: Option<Fingerprint>,
 }
 
-/// What references could take from an object.
+/// What references can take from an object.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Predecessor {
+pub struct Outline {
     pub external_name: Option<String>,
     /// The short fields of `status.atProvider`.
     pub shown: Json,

@@ -5,6 +5,7 @@ mod contest;
 mod denials;
 mod envelope;
 mod lineage;
+mod links;
 mod origin;
 mod provenance;
 mod standing;
@@ -15,7 +16,8 @@ pub use self::{
     aftermath::{Silence, TwinWatch},
     contest::{Rival, Verdict, settle},
     denials::{DENIAL_SPACING, Denials},
-    lineage::{Fingerprint, Predecessor, Succession},
+    lineage::{Fingerprint, Outline, Succession},
+    links::{Forecast, Holdings, Link, Links, Source, text},
     origin::{FirstValue, Origin, Role},
     provenance::{Provenance, Trial},
     standing::{CONSISTENCY_GRACE, Standing},

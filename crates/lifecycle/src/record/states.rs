@@ -12,6 +12,7 @@ use super::{
     aftermath::{Aftermath, Probation},
     denials::Denials,
     lineage::Lineage,
+    links::Links,
     origin::Origin,
     provenance::Provenance,
     stored::Stored,
@@ -49,6 +50,7 @@ pub struct Record {
     pub(crate) unsent: BTreeSet<String>,
     /// The values of references inside lists, by field.
     pub(crate) resolved: BTreeMap<String, Resolved>,
+    pub(crate) links: Option<Links>,
     /// Keyed digests of the write-only arguments, by path.
     pub(crate) write_only: BTreeMap<String, String>,
     pub(crate) repeat: Option<Repeat>,

@@ -8,7 +8,10 @@ use jetbridge_value::Value;
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 
-use super::wording::{ABSENT, DEPOSED_WAITS, Wording};
+use super::{
+    dependants,
+    wording::{ABSENT, DEPOSED_WAITS, Wording},
+};
 use crate::{
     naming::shows_foreign,
     outcome::{Drift, Findings, Readiness, Setback},
@@ -17,6 +20,8 @@ use crate::{
 
 /// The API server stores no object over about 1.5 MiB.
 const MAX_AT_PROVIDER: usize = 512 << 10;
+/// The condition that is there only while some reference has no effect.
+const IN_EFFECT: &str = "ReferencesInEffect";
 
 pub struct Draft<'a> {
     pub status: Json,
@@ -40,6 +45,7 @@ impl<'a> Draft<'a> {
             draft.show_readiness(readiness, &findings.setback);
         }
         draft.show_drift(findings);
+        draft.show_references(findings);
         if let Some(provenance) = findings.provenance {
             let status = if provenance.may_delete() { "True" } else { "False" };
             let message = wording.provenance(provenance, findings.manager.as_ref());
@@ -52,6 +58,18 @@ impl<'a> Draft<'a> {
         self.remove("atProvider");
         if let Some(Json::Array(all)) = self.status.get_mut("conditions") {
             all.retain(|one| one["type"] != OWNED);
+        }
+    }
+
+    fn show_references(&mut self, findings: &Findings) {
+        if let (Some(dependants), Some(plan)) = (&findings.dependants, self.status.get_mut("plan"))
+        {
+            dependants.add_to_status(plan);
+        }
+        if let Some(message) = dependants::unheeded(&findings.unheeded) {
+            self.condition(IN_EFFECT, "False", "ResolvedOnce", &message);
+        } else if let Some(Json::Array(all)) = self.status.get_mut("conditions") {
+            all.retain(|one| one["type"] != IN_EFFECT);
         }
     }
 
@@ -109,6 +127,11 @@ impl<'a> Draft<'a> {
             Drift::Deposed(plan) => {
                 self.status["plan"] = plan.to_status();
                 self.condition("UpToDate", "False", "NeedsReplace", DEPOSED_WAITS);
+            }
+            Drift::InUse(plan) => {
+                self.status["plan"] = plan.to_status();
+                let message = "The old object is yet to be deleted";
+                self.condition("UpToDate", "False", "WaitingForDependants", message);
             }
             Drift::Absent(None) => self.condition("UpToDate", "False", "NeedsCreate", ABSENT),
             Drift::Absent(Some(problem)) => {

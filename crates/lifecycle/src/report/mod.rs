@@ -1,6 +1,7 @@
 //! Turning an outcome into status, events and measures.
 
 pub mod contents;
+mod dependants;
 mod draft;
 mod measures;
 mod wording;
@@ -13,6 +14,7 @@ use serde_json::Value as Json;
 
 pub use self::{
     contents::{Event, Measures, Next, Report},
+    dependants::unheeded,
     draft::shown_state,
     wording::{PAUSED, Wording},
 };
@@ -190,6 +192,10 @@ impl Reporter<'_> {
         match hold {
             Hold::Finalizer(_) | Hold::Heir(_) => {
                 self.draft.condition("Ready", "False", "Deleting", &message);
+                return self.synced(Next::Poll);
+            }
+            Hold::Dependants { .. } => {
+                differs("WaitingForDependants", &message);
                 return self.synced(Next::Poll);
             }
             Hold::Loop { .. } => differs("UpdateLoop", &message),

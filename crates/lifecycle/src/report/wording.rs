@@ -234,6 +234,7 @@ impl Wording<'_> {
                 "{}: is empty, but the plugin cannot remove the last of these from the cloud; remove them there, or leave the field out",
                 field_list(self.kind, paths)
             ),
+            Hold::Dependants { plan, users } => users.awaited(plan),
             Hold::Finalizer(other) => format!("Waiting for the finalizer {other}"),
             Hold::Taken(Manager { name, .. }) => format!(
                 "the object is taken by {name}, so this resource changes nothing. Give it another name or external name, or \
@@ -415,6 +416,9 @@ impl Wording<'_> {
                     ids.join(", ")
                 ),
             ),
+            Notice::Followed { field, target } => {
+                ("FollowedReference", format!("{field} follows {target} to its new object"))
+            }
             Notice::Updated(paths) => {
                 ("UpdatedExternalResource", format!("Updated {}", field_list(self.kind, paths)))
             }

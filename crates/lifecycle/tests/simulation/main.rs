@@ -8,6 +8,7 @@ mod conditions;
 mod cost;
 mod creates;
 mod damping;
+mod dependants;
 mod drift;
 mod envelope;
 mod guards;

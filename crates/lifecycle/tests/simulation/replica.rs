@@ -2,21 +2,22 @@
 
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeSet,
     future::poll_fn,
     task::Poll,
 };
 
 use jetbridge_lifecycle::{
     Applier, Apply, ApplyReply, Cluster, Connected, Currency, Details, Fault, Fence, Found, Plugin,
-    Report, Resource, Store, Subject, Target, TargetQuery, Writer, annotation, check, reconcile,
-    report, traces,
+    Record, Report, Resource, Store, Subject, Target, TargetQuery, Writer, annotation, check,
+    reconcile, report, traces,
 };
 use jetbridge_model::{ACCOUNT, Fate, SETTING, SecretName, SecretRef, Secrets, Tagged};
 use jetbridge_value::{Applied, Diagnostic, Instance, Path, Planned, Value, json, proposed_state};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 
-use crate::world::{Sabotage, World};
+use crate::world::{Sabotage, World, merge};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Effect {
@@ -163,6 +164,13 @@ fn is_current(world: &World, seen: &Resource) -> Result<(), Fault> {
     if live == seen.version() { Ok(()) } else { Err(Fault::Conflict) }
 }
 
+/// Whoever changes a field takes it from its owner.
+fn still_owned(written: &Json, spec: &Json) -> Json {
+    let fields = written.as_object().into_iter().flatten();
+    let kept = fields.filter(|(name, value)| value.is_object() || spec[name] == **value);
+    kept.map(|(name, value)| (format!("f:{name}"), still_owned(value, &spec[name]))).collect()
+}
+
 fn id(state: &Value) -> String {
     state.get("id").to_text().unwrap_or_default()
 }
@@ -198,7 +206,7 @@ impl Cluster for Replica<'_, '_> {
         self.perform(Effect::Other, |world, seen| is_current(world, seen)).await
     }
 
-    async fn patch(&mut self, mut patch: Json, _: Writer) -> Result<(), Fault> {
+    async fn patch(&mut self, mut patch: Json, writer: Writer) -> Result<(), Fault> {
         let marks_pending =
             patch["metadata"]["annotations"][annotation::CREATE_PENDING].is_string();
         let before = self.seen.clone();
@@ -208,6 +216,9 @@ impl Cluster for Replica<'_, '_> {
             if marks_pending && world.sabotage == Some(Sabotage::ForgetIntent) {
                 patch["metadata"]["annotations"][annotation::CREATE_PENDING].take();
             }
+            if writer == Writer::ReferenceResolver {
+                merge(world.resolved.entry(seen.uid().into()).or_default(), &patch["spec"]);
+            }
             world.patch(&patch);
             *seen = world.resource();
             Ok(())
@@ -216,18 +227,29 @@ impl Cluster for Replica<'_, '_> {
         patched.await.inspect_err(|_| self.seen = before)
     }
 
-    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
-        self.ask(|world| world.field_owners.clone()).await
-    }
-
     async fn is_kind_being_removed(&mut self) -> Result<bool, Fault> {
         self.ask(|world| world.is_kind_being_removed).await
     }
 
+    async fn field_owners(&mut self) -> Result<Vec<Json>, Fault> {
+        let seen = self.seen.clone();
+        let written = self.ask(|world| world.resolved.get(seen.uid()).cloned()).await?;
+        let fields = json!({"f:spec": still_owned(&written.unwrap_or_default(), seen.spec())});
+        let resolver = json!({"manager": Writer::RESOLVER_NAME, "fieldsV1": fields});
+        Ok([self.world.borrow().field_owners.clone(), vec![resolver]].concat())
+    }
+
     async fn find_targets(&mut self, query: TargetQuery) -> Result<Vec<Found>, Fault> {
-        let found = self.ask(|world| match &query.target {
-            Target::Named(name) => Vec::from_iter(world.targets.get(name).cloned()),
-            Target::Labelled(_) => world.targets.values().cloned().collect(),
+        let found = self.ask(|world| {
+            let parties = world.others.iter().map(|party| party.versions.last().unwrap().clone());
+            let parties = parties.filter(Json::is_object).map(Resource::from);
+            match &query.target {
+                Target::Named(name) => match world.targets.get(name) {
+                    Some(target) => vec![target.clone()],
+                    None => parties.filter(|party| party.name() == name).collect(),
+                },
+                Target::Labelled(_) => world.targets.values().cloned().chain(parties).collect(),
+            }
         });
         Ok(found.await?.into_iter().map(Found::Existing).collect())
     }
@@ -286,7 +308,21 @@ impl Store for Replica<'_, '_> {
         .await
     }
 
-    async fn swap(&mut self, envelope: &[u8]) -> Result<(), Fault> {
+    async fn load_target(&mut self, target: &Resource) -> Result<Option<Vec<u8>>, Fault> {
+        self.load_other(target).await
+    }
+
+    async fn load_referrers(&mut self, mark: &str) -> Result<Vec<Vec<u8>>, Fault> {
+        self.ask(|world| {
+            let records = world.others.iter().filter_map(|party| party.record.clone());
+            records
+                .filter(|one| Record::from_bytes(one).unwrap().targets().contains(mark))
+                .collect()
+        })
+        .await
+    }
+
+    async fn swap(&mut self, envelope: &[u8], _: &BTreeSet<&str>) -> Result<(), Fault> {
         self.write_record(Some(envelope)).await
     }
 

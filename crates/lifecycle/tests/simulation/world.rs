@@ -27,6 +27,8 @@ pub struct World {
     pub secrets: Secrets,
     /// The resources that references can lead to, by name.
     pub targets: BTreeMap<String, Resource>,
+    /// For each resource's UID, the part of its spec that the reference resolver wrote.
+    pub resolved: BTreeMap<String, Json>,
     pub record: Option<Vec<u8>>,
     /// It moves with every write, for compare-and-swap.
     pub record_version: u64,
@@ -93,7 +95,7 @@ pub fn password_ref() -> Json {
     json!({"namespace": "default", "name": "input", "key": "password"})
 }
 
-fn merge(target: &mut Json, patch: &Json) {
+pub fn merge(target: &mut Json, patch: &Json) {
     let Json::Object(fields) = patch else { return *target = patch.clone() };
     for (name, value) in fields {
         merge(&mut target[name], value);
@@ -127,6 +129,7 @@ impl World {
             events: Vec::new(),
             secrets: Secrets::default(),
             targets: BTreeMap::new(),
+            resolved: BTreeMap::new(),
             record: None,
             record_version: 0,
             others: Vec::new(),

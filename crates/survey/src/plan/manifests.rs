@@ -10,7 +10,7 @@ use jetbridge_lifecycle::Resource;
 use jetbridge_model::{Kind, Scope, definition::suggestion};
 use serde_json::{Value as Json, json};
 
-use super::request::Request;
+use super::{overlay, request::Request};
 use crate::{Document, Survey, access, documents};
 
 const SPEC_FIELDS: [&str; 5] = [
@@ -27,6 +27,18 @@ pub(super) struct Manifest {
     pub resource: Resource,
     /// The error says why it cannot be planned.
     pub kind: Result<Arc<Kind>, String>,
+    /// False for a dependant that is only in the cluster.
+    pub is_given: bool,
+}
+
+impl Manifest {
+    /// What the resource in the cluster would be after an apply of the files.
+    pub fn laid_over(&self, live: Json) -> Resource {
+        match self.is_given {
+            true => overlay::applied(live, self.resource.json()).into(),
+            false => live.into(),
+        }
+    }
 }
 
 impl Survey {
@@ -95,6 +107,7 @@ impl Survey {
             manifests.push(Manifest {
                 resource,
                 kind: kind.map_err(|problem| format!("{problem} (in {file})")),
+                is_given: true,
             });
         }
         ensure!(

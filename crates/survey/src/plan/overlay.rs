@@ -1,23 +1,14 @@
 //! What applying a manifest would make of the resource in the cluster, worked out with no write.
 
-use jetbridge_lifecycle::Writer;
+use jetbridge_lifecycle::is_applier;
 use serde_json::{Value as Json, json};
-
-/// These remove what a manifest no longer says, though they send no server-side apply.
-const CLIENT_SIDE: [&str; 3] = ["kubectl-client-side-apply", "helm", "argocd-controller"];
 
 /// Fields that an earlier apply set go, unless the manifest sets them again. Those of controllers stay.
 pub(super) fn applied(mut live: Json, manifest: &Json) -> Json {
     let spec = live["spec"].clone();
     let managers = live["metadata"]["managedFields"].take();
-    let is_author = |entry: &&Json| {
-        let manager = entry["manager"].as_str().unwrap_or_default();
-        // Upjet's providers write resolved references by an apply.
-        entry["operation"] == "Apply" && manager != Writer::RESOLVER_NAME
-            || CLIENT_SIDE.contains(&manager)
-    };
     let (authors, others): (Vec<&Json>, Vec<&Json>) =
-        managers.as_array().into_iter().flatten().partition(is_author);
+        managers.as_array().into_iter().flatten().partition(|entry| is_applier(entry));
     let others: Vec<&Json> = others.iter().map(|entry| &entry["fieldsV1"]).collect();
     for author in authors {
         remove_owned(&mut live, &author["fieldsV1"], &others);
@@ -43,6 +34,33 @@ pub(super) fn applied(mut live: Json, manifest: &Json) -> Json {
             (live["metadata"]["generation"].as_i64().unwrap_or(0) + 1).into();
     }
     live
+}
+
+/// The entries of `managedFields` after that apply.
+pub(super) fn managers(live: &Json, manifest: Option<&Json>) -> Vec<Json> {
+    let mut all = live["metadata"]["managedFields"].as_array().cloned().unwrap_or_default();
+    if let Some(manifest) = manifest {
+        all.retain(|entry| !is_applier(entry));
+        all.push(
+            json!({"operation": "Apply", "fieldsV1": {"f:spec": fields_of(&manifest["spec"])}}),
+        );
+    }
+    all
+}
+
+/// An element of a list of objects goes by its `index`, or else the list is owned whole.
+fn fields_of(json: &Json) -> Json {
+    let element = |item: &Json| match item.get("index") {
+        Some(index) => Some((format!("k:{}", json!({"index": index})), fields_of(item))),
+        None => (!item.is_object()).then(|| (format!("v:{item}"), json!({}))),
+    };
+    match json {
+        Json::Object(fields) => {
+            fields.iter().map(|(name, value)| (format!("f:{name}"), fields_of(value))).collect()
+        }
+        Json::Array(items) => items.iter().filter_map(element).collect(),
+        _ => json!({}),
+    }
 }
 
 /// `owned` and `others` are field sets in the form of `managedFields`. A list counts as one field.

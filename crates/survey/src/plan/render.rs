@@ -123,6 +123,13 @@ impl ResourcePlan {
         let changes = self.plan.iter().flat_map(|plan| &plan.changes);
         let width = changes.clone().map(|change| field(change).chars().count()).max().unwrap_or(0);
         text.extend(changes.map(|change| change_text(change, width)));
+        if let Some(dependants) = &self.dependants {
+            text += &format!("    {BOLD}Dependants:{BOLD:#} {}\n", dependants.note());
+            text.extend(dependants.named.iter().map(|dependant| {
+                let field = dependant.field.trim_start_matches("spec.forProvider.");
+                format!("      {} ({field}) {}\n", dependant.title(), dependant.effect)
+            }));
+        }
         let adoption = self.adoption.map(|how| adoption_text(how).to_owned());
         for (label, message) in [
             ("Adoption", &adoption),
@@ -158,6 +165,7 @@ impl ResourcePlan {
             "changes": plan.iter().flat_map(|plan| &plan.changes).map(change).collect::<Vec<_>>(),
             "adoption": self.adoption.map(Provenance::reason), "held": self.held, "error": self.error, "note": self.note,
         });
+        self.dependants.iter().for_each(|dependants| dependants.add_to(&mut entry));
         if let Some(fields) = entry.as_object_mut() {
             fields.retain(|_, value| !value.is_null());
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jetbridge_lifecycle::{Plan, Provenance, Resource};
+use jetbridge_lifecycle::{Dependants, Plan, Provenance, Resource, Successor};
 
 pub struct Report {
     pub(super) entries: Vec<ResourcePlan>,
@@ -19,6 +19,11 @@ pub(super) struct ResourcePlan {
     pub error: Option<String>,
     pub adoption: Option<Provenance>,
     pub note: Option<String>,
+    pub dependants: Option<Dependants>,
+    pub successor: Option<Successor>,
+    pub record: Option<Vec<u8>>,
+    /// The UIDs of the targets for which no successor was known.
+    pub taken_to_stay: Vec<String>,
 }
 
 impl Report {
@@ -33,6 +38,20 @@ impl Report {
 
 impl ResourcePlan {
     pub fn failed(resource: Resource, error: String) -> Self {
-        Self { resource, plan: None, held: None, error: Some(error), adoption: None, note: None }
+        let (plan, held, adoption, note, dependants, successor, record, taken_to_stay) =
+            Default::default();
+        let error = Some(error);
+        Self {
+            resource,
+            plan,
+            held,
+            error,
+            adoption,
+            note,
+            dependants,
+            successor,
+            record,
+            taken_to_stay,
+        }
     }
 }
