@@ -87,6 +87,10 @@ impl Call {
         let body = String::from_utf8_lossy(body).into_owned();
         let action = header("x-amz-target")
             .and_then(|target| target.rsplit('.').next())
+            .or_else(|| {
+                // CloudWatch's binary protocol names the action in the path.
+                header("smithy-protocol").and_then(|_| request.uri.path().rsplit('/').next())
+            })
             .or_else(|| body.split('&').find_map(|pair| pair.strip_prefix("Action=")));
         let rest = || {
             format!(

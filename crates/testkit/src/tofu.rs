@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
+use tokio::process::Command;
 
 use crate::{Account, Tools, process::scratch};
 
@@ -43,11 +44,16 @@ impl Tofu {
         Ok(std::fs::write(file, text)?)
     }
 
+    /// `tofu` in its folder, with no arguments yet.
+    pub fn command(&self) -> Result<Command> {
+        let mut command = self.account.command(Tools::peers()?.program("tofu"));
+        command.current_dir(self.folder()).env("TF_CLI_CONFIG_FILE", "tofurc");
+        Ok(command)
+    }
+
     /// Returns what it printed.
     pub async fn run(&self, arguments: &[&str]) -> Result<String> {
-        let mut command = self.account.command(Tools::peers()?.program("tofu"));
-        command.current_dir(self.folder()).env("TF_CLI_CONFIG_FILE", "tofurc").args(arguments);
-        let output = command.output().await?;
+        let output = self.command()?.args(arguments).output().await?;
         ensure!(
             output.status.success(),
             "tofu {arguments:?}: {}",
