@@ -9,6 +9,7 @@ mod check_package;
 #[cfg(test)]
 mod circles;
 mod demo;
+mod differential;
 mod regenerate;
 mod soak;
 
@@ -56,6 +57,8 @@ enum Task {
     },
     /// Creates, changes and deletes resources through kills, outages and mistakes, then counts what the cloud holds
     Soak(soak::Soak),
+    /// Changes fields in the cloud and in manifests, and compares the outcome with OpenTofu's
+    Differential(differential::Differential),
 }
 
 #[tokio::main]
@@ -71,6 +74,7 @@ async fn main() -> Result<()> {
         Task::BenchGenerate => bench_generate::run(),
         Task::BenchImport { objects } => bench_import::run(objects).await,
         Task::Soak(soak) => soak.run().await,
+        Task::Differential(differential) => differential.run().await,
     }
 }
 
