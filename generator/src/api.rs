@@ -22,7 +22,7 @@ pub struct Member<'a> {
     pub shape: Shape<'a>,
     pub description: Cow<'a, str>,
     pub need: Need,
-    /// Absent for the fields that Terraform never sees.
+    /// Absent for the fields that are no arguments of the object.
     pub property: Option<&'a Property>,
 }
 
@@ -39,6 +39,7 @@ pub enum Shape<'a> {
     String,
     Number,
     Bool,
+    Duration,
     Any,
     /// An object too deep to describe. The controller and the plugin still check it.
     Undescribed,
@@ -129,6 +130,13 @@ impl<'a> Api<'a> {
                 }
                 (Extra::Flag(_), Section::ForProvider | Section::InitProvider) => {
                     (Shape::Bool, "Generates the value if the referenced Secret does not hold one.")
+                }
+                (Extra::Timeouts(operations), Section::ForProvider) => {
+                    let member = |name: &&'a str| helper(name, Shape::Duration, String::new());
+                    (
+                        Shape::Object(operations.iter().map(member).collect()),
+                        "How long the plugin may take over each operation, such as 45m or 1h30m.",
+                    )
                 }
                 _ => continue,
             };

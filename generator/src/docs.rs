@@ -173,6 +173,7 @@ fn type_name(shape: &Shape<'_>) -> String {
         Shape::String | Shape::Index => "string".into(),
         Shape::Number => "number".into(),
         Shape::Bool => "boolean".into(),
+        Shape::Duration => "duration".into(),
         Shape::Any => "any JSON".into(),
         Shape::Undescribed => "object, not described further".into(),
         Shape::List(element, _) => format!("list of {}", type_name(element)),
@@ -227,8 +228,13 @@ fn argument_rows(
             (rules.fields.local_access.contains(&path), " Reaches into the controller's files."),
             (rules.fields.identifiers.contains(&path), " An identifier: not in `initProvider`."),
         ];
-        let notes: String =
+        let mut notes: String =
             notes.iter().filter(|(holds, _)| *holds).map(|(_, note)| *note).collect();
+        if let (Shape::Duration, Some(time)) =
+            (&member.shape, rules.lifecycle.timeouts.get(&*member.name))
+        {
+            notes += &format!(" The default is `{time}`.");
+        }
         let (ty, description) =
             (type_name(&member.shape), cell(&format!("{}{notes}", member.description)));
         *rows += &format!("| `{prefix}{}` | {ty} | {required} | {description} |\n", member.name);
@@ -274,6 +280,7 @@ fn example_object(members: &[Member<'_>]) -> Json {
 fn example_value(shape: &Shape<'_>) -> Json {
     match shape {
         Shape::String | Shape::Index => json!("example"),
+        Shape::Duration => json!("10m"),
         Shape::Number => json!(1),
         Shape::Bool => json!(false),
         Shape::Any | Shape::Undescribed | Shape::Selector => json!({}),

@@ -1,6 +1,6 @@
 //! What the inputs of a pass come to.
 
-use jetbridge_model::{Facts, Kind, Property, TagPolicy};
+use jetbridge_model::{Facts, Kind, Property, TagPolicy, timeouts::TIMEOUTS};
 use jetbridge_value::Value;
 
 use crate::{policy::Policies, write_only::WriteOnly};
@@ -46,13 +46,14 @@ impl Desired {
         self.write_only.with_versions(kind, &with_required(kind, config, state), state)
     }
 
-    /// Takes the arguments that steer a delete from the spec, or else from `defaults`.
+    /// Takes the arguments that steer a delete from the spec, or else from `defaults`. Its timeouts steer it too.
     pub fn lay_deletion_arguments(&self, kind: &Kind, state: &mut Value, defaults: &Value) {
         let names = kind.rules.lifecycle.deletion_arguments.iter();
         for name in names.filter(|name| kind.block().fields.contains_key(*name)) {
             let given = self.initial.get(name);
             state.insert(name, if given.is_null() { defaults.get(name) } else { given }.clone());
         }
+        *state = kind.with_timeouts(std::mem::take(state), self.initial.get(TIMEOUTS));
     }
 }
 

@@ -1,7 +1,7 @@
 use jetbridge_value::{Block, Path, ResourceSchema, Shape, Type, Value};
 use sha2::{Digest, Sha256};
 
-use crate::{EXTERNAL_NAME, Facts, Form, Object, Rules, Template};
+use crate::{EXTERNAL_NAME, Extra, Facts, Form, Object, Rules, Template, timeouts};
 
 /// One Terraform resource type as a Kubernetes kind.
 #[derive(Debug)]
@@ -21,7 +21,9 @@ impl Kind {
             mark_sensitive(&mut schema.block, path);
         }
         rules.fields.omitted.extend(rules.external_name.argument.clone());
-        let layout = Object::new(&schema.block, &rules.fields);
+        let mut layout = Object::new(&schema.block, &rules.fields);
+        let timed = timeouts::operations(&schema.block);
+        layout.extras.extend((!timed.is_empty()).then_some(Extra::Timeouts(timed)));
         for path in &rules.fields.hidden {
             mark_sensitive(&mut schema.block, path);
         }

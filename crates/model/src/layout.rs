@@ -2,12 +2,12 @@
 
 use jetbridge_value::{Block, Field, Nesting, Path, Shape, Step, Type};
 
-use crate::{FieldRules, Reference};
+use crate::{FieldRules, Reference, timeouts::TIMEOUTS};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Object {
     pub properties: Vec<Property>,
-    /// Spec fields that Terraform never sees.
+    /// Spec fields that are no arguments of the object.
     pub extras: Vec<Extra>,
 }
 
@@ -17,6 +17,8 @@ pub enum Extra {
     Index,
     /// A boolean of this name.
     Flag(String),
+    /// The plugin's `timeouts` block, with these operations. It is no part of the object.
+    Timeouts(Vec<&'static str>),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -86,6 +88,7 @@ impl Extra {
         match self {
             Extra::Index => "index",
             Extra::Flag(name) => name,
+            Extra::Timeouts(_) => TIMEOUTS,
         }
     }
 }
@@ -208,7 +211,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn block(&self, block: &Block, prefix: &str, in_spec: bool) -> Object {
         let is_timeouts = |name: &str, field: &Field| {
-            prefix.is_empty() && name == "timeouts" && field.nested().is_some()
+            prefix.is_empty() && name == TIMEOUTS && field.nested().is_some()
         };
         let fields = block.fields.iter().filter(|(name, field)| !is_timeouts(name, field));
         let mut object = Object {

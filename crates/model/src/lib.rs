@@ -23,6 +23,7 @@ mod tag_policy;
 mod tag_search;
 mod template;
 mod text;
+pub mod timeouts;
 
 pub use bundle::{Bundle, BundleError, Conventions, Entry};
 pub use error::FieldError;

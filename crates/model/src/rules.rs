@@ -142,6 +142,9 @@ pub struct LifecycleRules {
     /// A search for the token may miss a new object for long, as one that is tagged by a second call.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub search_may_miss: bool,
+    /// For an operation, the duration that holds unless a resource gives its own.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub timeouts: BTreeMap<String, String>,
 }
 
 impl LifecycleRules {

@@ -18,6 +18,12 @@ fn block(names: &str) -> Block {
             min_items: 0,
             max_items: 0,
         }),
+        "timeouts" => Field::blocks(Nested {
+            nesting: Nesting::Single,
+            block: block("create delete"),
+            min_items: 0,
+            max_items: 0,
+        }),
         "query" => Field { required: true, ..Field::optional(Shape::Typed(Type::String)) },
         "network_ids" => Field::optional(Shape::Typed(Type::List(Box::new(Type::String)))),
         _ => Field { sensitive: name == "token", ..Field::optional(Shape::Typed(Type::String)) },
@@ -359,4 +365,23 @@ fn empty_files_and_sections_say_nothing() {
         ("d.yaml", "facts:\naccount:\nerrors:\nimport:\n"),
     ]);
     assert_eq!((resolved.mistakes, resolved.rules), (vec![], resolve(&[]).rules));
+}
+
+#[test]
+fn timeouts_go_to_the_types_that_take_them() {
+    let schema = plugin(&[("acme_a", "id timeouts"), ("acme_b", "timeouts"), ("acme_c", "id")]);
+    let resolve = |text| Definition::parse([("a.yaml", text)]).unwrap().resolve(&schema);
+    let Resolved { rules, mistakes, .. } = resolve(
+        "lifecycle: {'*': {timeouts: {create: 1h, delete: 5m}}, acme_b: {timeouts: {delete: null}}}",
+    );
+    assert_eq!(mistakes, []);
+    let counts = ["acme_a", "acme_b", "acme_c"].map(|name| rules[name].lifecycle.timeouts.len());
+    assert_eq!((counts, &*rules["acme_b"].lifecycle.timeouts["create"]), ([2, 1, 0], "1h"));
+    for (text, expected) in [
+        ("lifecycle: {acme_a: {timeouts: {create: 60}}}", "`60` must be a duration"),
+        ("lifecycle: {acme_a: {timeouts: {read: 1m}}}", "acme_a has no field `timeouts.read`"),
+    ] {
+        let mistake = resolve(text).mistakes[0].to_string();
+        assert!(mistake.contains(expected), "{mistake}");
+    }
 }

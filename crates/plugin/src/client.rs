@@ -1,5 +1,7 @@
 //! The calls that a plugin answers.
 
+use std::time::Duration;
+
 use jetbridge_value::{
     Applied, Block, Capabilities, Instance, Planned, PluginSchema, Type, Value, ValueError,
     proposed_state,
@@ -7,7 +9,7 @@ use jetbridge_value::{
 
 use crate::{
     Error, Launch,
-    link::Link,
+    link::{CALL_TIMEOUT, Link},
     schema,
     wire::{self, check, encode, tfplugin::*, tfplugin5 as v5, tfplugin6 as v6},
 };
@@ -136,6 +138,15 @@ impl Plugin {
     }
 
     pub async fn read(&self, of: ResourceType<'_>, current: &Instance) -> Result<Instance, Error> {
+        self.read_within(CALL_TIMEOUT, of, current).await
+    }
+
+    pub async fn read_within(
+        &self,
+        limit: Duration,
+        of: ResourceType<'_>,
+        current: &Instance,
+    ) -> Result<Instance, Error> {
         let request = ReadRequest {
             type_name: of.name.into(),
             state: encode(&current.state, of.ty)?,
@@ -145,14 +156,15 @@ impl Plugin {
             identity: wire::identity(current),
         };
         let method = (v5::READ_RESOURCE, v6::READ_RESOURCE);
-        let mut reply: ReadReply = self.link.call(method, request.clone()).await?;
+        let mut reply: ReadReply = self.link.call_within(limit, method, request.clone()).await?;
         // A stale identity fails a read that works without one.
         let about_identity =
             |error: &jetbridge_value::Diagnostic| error.message.to_lowercase().contains("identity");
         if request.identity.is_some()
             && wire::errors(reply.diagnostics.clone()).iter().any(about_identity)
         {
-            reply = self.link.call(method, ReadRequest { identity: None, ..request }).await?;
+            let request = ReadRequest { identity: None, ..request };
+            reply = self.link.call_within(limit, method, request).await?;
         }
         check(reply.diagnostics)?;
         Ok(wire::instance(present(reply.state)?, reply.private, reply.identity, of.ty)?)

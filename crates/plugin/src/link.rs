@@ -31,8 +31,9 @@ use crate::{
 const MAX_MESSAGE: usize = 256 << 20;
 /// Any other answer is about one object. No record could hold more, and all share the controller's memory.
 const MAX_ANSWER: usize = 64 << 20;
-/// For every call but Apply, which has the plugin's own timeouts and must never be dropped.
-const CALL_TIMEOUT: Duration = Duration::from_secs(180);
+/// For every call but a read with a limit of its own, and Apply, which has the plugin's own
+/// timeouts and must never be dropped.
+pub const CALL_TIMEOUT: Duration = Duration::from_secs(180);
 /// One slow object says nothing about the process. This many timeouts with no answer between them do.
 const TIMEOUTS_IN_A_ROW: u32 = 3;
 
@@ -131,7 +132,16 @@ impl Link {
         method: Method,
         request: Q,
     ) -> Result<R, Error> {
-        self.in_time(self.call_without_timeout(method, request)).await
+        self.call_within(CALL_TIMEOUT, method, request).await
+    }
+
+    pub async fn call_within<Q: Message + 'static, R: Message + Default + 'static>(
+        &self,
+        limit: Duration,
+        method: Method,
+        request: Q,
+    ) -> Result<R, Error> {
+        self.in_time(limit, self.call_without_timeout(method, request)).await
     }
 
     pub async fn call_without_timeout<Q: Message + 'static, R: Message + Default + 'static>(
@@ -153,8 +163,10 @@ impl Link {
     ) -> Result<(), Error> {
         let path = self.path(method);
         let opened = Box::pin(open_stream(self.grpc.clone(), path, request));
-        let mut replies = self.in_time(self.watched(path, opened)).await?;
-        while let Some(reply) = self.in_time(self.watched(path, replies.message())).await? {
+        let mut replies = self.in_time(CALL_TIMEOUT, self.watched(path, opened)).await?;
+        while let Some(reply) =
+            self.in_time(CALL_TIMEOUT, self.watched(path, replies.message())).await?
+        {
             take(reply);
         }
         Ok(())
@@ -164,12 +176,19 @@ impl Link {
         if self.process.protocol == Protocol::V5 { in_v5 } else { in_v6 }
     }
 
-    async fn in_time<R>(&self, call: impl Future<Output = Result<R, Error>>) -> Result<R, Error> {
-        timeout(CALL_TIMEOUT, call).await.unwrap_or_else(|_| {
-            if self.timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= TIMEOUTS_IN_A_ROW {
+    async fn in_time<R>(
+        &self,
+        limit: Duration,
+        call: impl Future<Output = Result<R, Error>>,
+    ) -> Result<R, Error> {
+        timeout(limit, call).await.unwrap_or_else(|_| {
+            // One resource's impatience must not retire the process that all share.
+            if limit >= CALL_TIMEOUT
+                && self.timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= TIMEOUTS_IN_A_ROW
+            {
                 self.unfit.store(true, Ordering::Relaxed);
             }
-            Err(Error::TimedOut(CALL_TIMEOUT))
+            Err(Error::TimedOut(limit))
         })
     }
 

@@ -9,6 +9,7 @@
 mod connector;
 mod entitlement;
 mod session;
+mod timeouts;
 
 pub use connector::{Ambient, Connector, Origin, Resolved};
 pub use session::{Pressure, Session};

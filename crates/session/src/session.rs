@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use jetbridge_lifecycle::{Apply, ApplyReply, Fault, Sentence};
-use jetbridge_model::{Facts, Fate, Kind, Provider, Tagged};
+use jetbridge_model::{Facts, Fate, Kind, Provider, Tagged, timeouts::TIMEOUTS};
 use jetbridge_plugin::{Error, Permit, Plugin, ProcessKey, ResourceType, Running};
 use jetbridge_value::{Diagnostic, Instance, Path, Planned, Value};
+
+use crate::timeouts::Timeouts;
 
 /// Its process stays up for as long as it lasts.
 pub struct Session {
@@ -131,7 +133,19 @@ impl Session {
     }
 
     pub async fn read(&self, kind: &Kind, current: &Instance) -> Result<Instance, Fault> {
-        self.plugin().read(resource_type(kind), current).await.map_err(fault)
+        let (of, timeouts) = (resource_type(kind), Timeouts::of(kind, &current.state));
+        let sent = timeouts.on(current);
+        let read = match timeouts.read_limit() {
+            Some(limit) => self.plugin().read_within(limit, of, &sent).await,
+            None => self.plugin().read(of, &sent).await,
+        };
+        match read {
+            Ok(read) => Ok(timeouts.off(read, current)),
+            Err(error @ Error::TimedOut(_)) if kind.timed_operations().contains(&"read") => Err(
+                Fault::Failed(format!("{error}, or raise spec.forProvider.timeouts.read").into()),
+            ),
+            Err(error) => Err(fault(error)),
+        }
     }
 
     pub async fn validate(&self, kind: &Kind, config: &Value) -> Result<(), Fault> {
@@ -144,14 +158,25 @@ impl Session {
         prior: &Instance,
         config: &Value,
     ) -> Result<Planned, Fault> {
-        self.plugin().plan(resource_type(kind), prior, config).await.map_err(fault)
+        let untimed = |object: &Value| kind.with_timeouts(object.clone(), &Value::Null);
+        let (from, config) =
+            (Instance { state: untimed(&prior.state), ..prior.clone() }, untimed(config));
+        let mut planned =
+            self.plugin().plan(resource_type(kind), &from, &config).await.map_err(fault)?;
+        planned.instance.state =
+            kind.with_timeouts(planned.instance.state, prior.state.get(TIMEOUTS));
+        Ok(planned)
     }
 
     /// Never drop this future: the cloud would carry on, and no ID would come back.
     pub async fn apply(&self, kind: &Kind, apply: &Apply<'_>) -> Result<ApplyReply, Fault> {
-        let applied =
-            self.plugin().apply(resource_type(kind), apply.prior, apply.planned, apply.config);
-        let (applied, phrases) = (applied.await.map_err(fault)?, &self.provider.errors);
+        let is_delete = apply.config.is_null();
+        let timeouts = Timeouts::of(kind, if is_delete { apply.prior } else { apply.config });
+        let (prior, config) = (timeouts.on_value(apply.prior), timeouts.on_value(apply.config));
+        let planned = timeouts.on(apply.planned);
+        let applied = self.plugin().apply(resource_type(kind), &prior, &planned, &config);
+        let (mut applied, phrases) = (applied.await.map_err(fault)?, &self.provider.errors);
+        applied.instance = timeouts.off(applied.instance, apply.planned);
         // An error about one field is a mistake in the spec, whatever it quotes.
         let fate_of = |error: &Diagnostic| match phrases.fate(&error.message) {
             Fate::InDoubt | Fate::Accepted if !error.path.is_empty() => Fate::Failed,

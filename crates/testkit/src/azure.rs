@@ -31,6 +31,8 @@ struct Held {
     /// By ID in lower case.
     objects: BTreeMap<String, Json>,
     writes: Vec<String>,
+    /// The method and the name of the calls that get no answer.
+    hung: Option<(String, String)>,
 }
 
 impl Azure {
@@ -96,6 +98,16 @@ impl Azure {
         self.held().writes.clone()
     }
 
+    /// From now on, calls of this method for this name are neither carried out nor answered.
+    pub fn hang(&self, method: &str, name: &str) {
+        self.held().hung = Some((method.into(), name.into()));
+    }
+
+    /// Further calls are answered again.
+    pub fn heal(&self) {
+        self.held().hung = None;
+    }
+
     async fn serve(self, request: Request<Incoming>) -> Result<Response<String>, Infallible> {
         let (parts, body) = request.into_parts();
         let body = body
@@ -103,6 +115,12 @@ impl Azure {
             .await
             .ok()
             .and_then(|body| serde_json::from_slice(&body.to_bytes()).ok());
+        let is_hung = self.held().hung.as_ref().is_some_and(|(method, name)| {
+            parts.method == **method && parts.uri.path().rsplit('/').next() == Some(name)
+        });
+        if is_hung {
+            std::future::pending::<()>().await;
+        }
         let answer = self.answer(parts.method.as_str(), parts.uri.path(), body.unwrap_or_default());
         let status = if answer.is_some() { 200 } else { 404 };
         let answer = answer.unwrap_or_else(

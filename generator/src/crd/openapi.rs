@@ -1,6 +1,6 @@
 //! Shapes as OpenAPI schemas.
 
-use jetbridge_model::Scope;
+use jetbridge_model::{Scope, timeouts::DURATION_PATTERN};
 use serde_json::{Map, Value as Json, json};
 
 use super::crossplane;
@@ -29,6 +29,7 @@ fn schema(shape: &Shape<'_>, scope: Scope) -> Json {
         Shape::String => json!({"type": "string"}),
         Shape::Number => json!({"type": "number"}),
         Shape::Bool => json!({"type": "boolean"}),
+        Shape::Duration => json!({"type": "string", "pattern": DURATION_PATTERN}),
         Shape::Any => json!({"x-kubernetes-preserve-unknown-fields": true}),
         Shape::Undescribed => {
             json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true})

@@ -96,7 +96,7 @@ impl Module {
 
     fn ty(&mut self, shape: &Shape<'_>, place: &Place<'_>) -> String {
         match shape {
-            Shape::String | Shape::Index => "String".into(),
+            Shape::String | Shape::Index | Shape::Duration => "String".into(),
             Shape::Number => "serde_json::Number".into(),
             Shape::Bool => "bool".into(),
             Shape::Any | Shape::Undescribed => "serde_json::Value".into(),

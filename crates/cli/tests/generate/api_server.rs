@@ -153,7 +153,11 @@ async fn the_crds_enforce_crossplanes_contract() -> Result<()> {
         ),
         (widget(namespaced, with("password", json!("plain"))), "password: field not declared"),
         (widget(namespaced, with("tokenWo", json!("plain"))), "tokenWo: field not declared"),
-        (widget(namespaced, with("timeouts", json!({}))), "timeouts: field not declared"),
+        (widget(namespaced, with("timeouts", json!({"read": "1m"}))), "read: field not declared"),
+        (
+            widget(namespaced, with("timeouts", json!({"create": "1 hour"}))),
+            "spec.forProvider.timeouts.create in body should match",
+        ),
         (widget(namespaced, with("ports", json!([1, 1]))), "uplicate"),
         (
             widget(

@@ -32,5 +32,6 @@ mod shards;
 mod tags;
 mod takeover;
 mod teardown;
+mod timeouts;
 mod truth;
 mod world;

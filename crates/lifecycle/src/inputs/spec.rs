@@ -4,13 +4,14 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use jetbridge_model::{
     Facts, FieldError, Form, Kind, SecretRef, Secrets,
     manifest::{self, Reader, Source},
+    timeouts::TIMEOUTS,
 };
 use jetbridge_value::{Path, Value};
 use serde_json::Value as Json;
 use sha2::{Digest, Sha512};
 
 use crate::{
-    desired::{Desired, FOR_PROVIDER},
+    desired::{Desired, FOR_PROVIDER, INIT_PROVIDER},
     halt::{Halt, fail},
     naming,
     pass::Pass,
@@ -42,8 +43,10 @@ pub async fn read(
         Some(secrets) => Source::Spec { secrets, own_namespace },
         None => Source::SpecWithoutSecrets,
     });
+    let timeouts = timeouts(kind, spec)?;
     let configuration = |json: &Json| {
-        reader.object(&kind.layout, json, FOR_PROVIDER).map(|config| named(kind, &resource, config))
+        let config = reader.object(&kind.layout, json, FOR_PROVIDER);
+        config.map(|config| kind.with_timeouts(named(kind, &resource, config), &timeouts))
     };
     let (enforced, mut initial) = (configuration(&spec["forProvider"])?, configuration(&initial)?);
     if own_namespace.is_some() && !pass.subject.options.trust_namespaces {
@@ -57,6 +60,17 @@ pub async fn read(
         write_only = WriteOnly::new(kind, &initial, &key, resource.name(), &record.write_only)?;
     }
     Ok(Desired { enforced, initial, write_only })
+}
+
+fn timeouts(kind: &Kind, spec: &Json) -> Result<Value, FieldError> {
+    if kind.timed_operations().is_empty() {
+        return Ok(Value::Null);
+    }
+    if !spec["initProvider"][TIMEOUTS].is_null() {
+        let problem = format!("is not a field of this kind; move it to {FOR_PROVIDER}");
+        return Err(FieldError::new(format!("{INIT_PROVIDER}.{TIMEOUTS}"), problem));
+    }
+    kind.read_timeouts(&spec["forProvider"][TIMEOUTS], &format!("{FOR_PROVIDER}.{TIMEOUTS}"))
 }
 
 fn deny_local_access(kind: &Kind, resource: &Resource, config: &mut Value) -> Result<(), Halt> {

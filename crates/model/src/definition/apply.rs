@@ -11,7 +11,10 @@ use super::{
     references::{self, Targets},
     syntax::{DiffEntry, FieldsEntry, File, LifecycleEntry, Table, Text, capture, is_rule},
 };
-use crate::{DiffRule, FieldRules, GeneratedSecret, LifecycleRules, Region, Rules};
+use crate::{
+    DiffRule, FieldRules, GeneratedSecret, LifecycleRules, Region, Rules,
+    timeouts::{NO_DURATION, TIMEOUTS, duration},
+};
 
 pub struct Resolver<'a> {
     pub files: &'a [File],
@@ -43,6 +46,7 @@ impl<'a> Resolver<'a> {
             |file| &file.lifecycle,
             |entry, rules, checker| {
                 lifecycle(entry, &mut rules.lifecycle, checker);
+                timeouts(&entry.timeouts, &mut rules.lifecycle, checker);
                 fact_fields(&entry.fact_fields, facts, rules, checker);
             },
         );
@@ -201,6 +205,22 @@ fn lifecycle(entry: &LifecycleEntry, rules: &mut LifecycleRules, checker: &mut C
     rules.tag_search_lag = entry.tag_search_lag.unwrap_or(rules.tag_search_lag);
     rules.search_may_miss = entry.search_may_miss.unwrap_or(rules.search_may_miss);
     rules.deletion_arguments.extend(checker.paths(&entry.deletion_arguments, Need::TopArgument));
+}
+
+fn timeouts(entries: &Table<Option<Text>>, rules: &mut LifecycleRules, checker: &mut Checker<'_>) {
+    for (operation, time) in &entries.0 {
+        let path = format!("{TIMEOUTS}.{}", operation.value);
+        let is_offered = !checker.select_at(operation, &path, Need::String).is_empty();
+        match time {
+            Some(time) if duration(&time.value).is_none() => {
+                checker.report(time, format!("`{}` {NO_DURATION}", time.value))
+            }
+            Some(time) if is_offered => {
+                rules.timeouts.insert(operation.value.clone(), time.value.clone());
+            }
+            _ => drop(rules.timeouts.remove(&operation.value)),
+        }
+    }
 }
 
 fn fact_fields(

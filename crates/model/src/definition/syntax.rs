@@ -196,6 +196,7 @@ pub struct LifecycleEntry {
     #[serde(deserialize_with = "present")]
     pub tag_search_lag: Option<Option<u32>>,
     pub search_may_miss: Option<bool>,
+    pub timeouts: Table<Option<Text>>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -76,6 +76,35 @@ async fn only_three_timeouts_with_no_answer_between_them_make_a_process_unfit() 
 }
 
 #[tokio::test]
+async fn a_read_is_waited_for_up_to_its_own_limit_and_a_short_one_leaves_the_process_fit()
+-> Result<()> {
+    let rig = Rig::new().await?;
+    let plugin = rig.start().await?;
+    let made = rig.create(&plugin, "a").await?.instance;
+    let held = rig.cloud.on(Op::Read).hold()?;
+    let long = Duration::from_secs(2 * CALL_TIMEOUT);
+    let (read, released) = join!(plugin.read_within(long, rig.thing(), &made), async {
+        rig.cloud.saw(Op::Read, 1).await?;
+        leap(CALL_TIMEOUT + 1).await;
+        rig.cloud.saw(Op::HealthCheck, 1).await?;
+        held.release()
+    });
+    released?;
+    assert!(read?.exists());
+
+    let short = Duration::from_millis(10);
+    let mut holds = Vec::new();
+    for count in 2..=5 {
+        holds.push(rig.cloud.on(Op::Read).hold()?);
+        let read = plugin.read_within(short, rig.thing(), &made).await;
+        assert!(matches!(error(read), Error::TimedOut(after) if after == short));
+        rig.cloud.saw(Op::Read, count).await?;
+    }
+    assert!(plugin.is_fit());
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_process_that_hangs_is_killed_before_it_can_carry_out_its_apply() -> Result<()> {
     let rig = Rig::new().await?;
     let plugin = rig.start().await?;

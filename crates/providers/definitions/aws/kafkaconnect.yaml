@@ -37,3 +37,6 @@ references:
   aws_mskconnect_custom_plugin:
     location.s3.bucket_arn: aws_s3_bucket.arn
     location.s3.file_key: aws_s3_object.key
+
+lifecycle:
+  aws_mskconnect_connector: {timeouts: {create: 30m}}
