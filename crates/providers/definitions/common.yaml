@@ -8,7 +8,8 @@ errors:
   rejection: ["StatusCode: 4", already exists]
   acceptance:
     [waiting for, "unexpected state '", ^polling after, ^Describe, "^reading ", "^updating ", "^modifying ", "^setting ", "^tagging "]
-  uncertainty: ["StatusCode: 5", "StatusCode: 2", StatusCode=5, unexpected status 5, "googleapi: Error 5"]
+  uncertainty:
+    ["StatusCode: 5", "StatusCode: 2", StatusCode=5, unexpected status 5, HTTP response was nil, "googleapi: Error 5"]
 
 lifecycle:
   "*":

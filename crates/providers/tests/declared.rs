@@ -225,3 +225,9 @@ fn each_cloud_refuses_the_default_tags_that_it_does_not_take() {
         assert_eq!(policy.is_ok(), is_taken, "{cloud}: {key}={value}");
     }
 }
+
+#[test]
+fn an_azure_create_that_runs_out_of_time_is_in_doubt() {
+    let message = r#"creating Resource Group "a": Put "https://example.org/a": HTTP response was nil; connection may have been reset"#;
+    assert_eq!(resolve("").provider.errors.fate(message), Fate::InDoubt);
+}
