@@ -39,8 +39,8 @@ impl Identity {
     }
 
     pub fn of_record(kind: &Kind, record: &Record) -> Option<Self> {
-        let state: Json = serde_json::from_str(&record.object.stored()?.state).ok()?;
-        Self::new(kind, |name| state[name].as_str().filter(|text| !text.is_empty()).map(Into::into))
+        let texts = record.object.stored()?.texts();
+        Self::new(kind, |name| texts.get(name).cloned())
     }
 
     pub fn of_state(kind: &Kind, state: &Value) -> Option<Self> {
@@ -104,11 +104,8 @@ pub fn traces(resource: &Resource) -> Vec<&str> {
 
 /// The secret values that only the cloud or the plugin can have made, and that the object has.
 pub fn secret_outputs(kind: &Kind, stored: &Stored) -> Vec<String> {
-    let state: Json = serde_json::from_str(&stored.state).unwrap_or_default();
-    let fields = kind.block().fields.iter();
-    let held = fields.filter(|(name, field)| {
-        let has_value = state[name].as_str().is_some_and(|text| !text.is_empty());
-        field.sensitive && !field.is_argument() && has_value
-    });
-    held.map(|(name, _)| name.clone()).collect()
+    let is_secret_output = |name: &String| {
+        kind.block().fields.get(name).is_some_and(|field| field.sensitive && !field.is_argument())
+    };
+    stored.texts().into_keys().filter(is_secret_output).collect()
 }

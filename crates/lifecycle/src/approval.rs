@@ -2,7 +2,6 @@
 
 use crate::{
     halt::Problem,
-    plan::Plan,
     record::{Approval, Create, Record},
     resource::{Resource, annotation},
 };
@@ -15,8 +14,8 @@ pub enum ReplacementPolicy {
     CreateFirst,
 }
 
-pub fn is_approved(resource: &Resource, plan: &Plan) -> bool {
-    resource.annotation(annotation::APPROVED_PLAN).map(str::trim) == Some(&plan.id)
+pub fn is_approved(resource: &Resource, plan: &str) -> bool {
+    resource.annotation(annotation::APPROVED_PLAN).map(str::trim) == Some(plan)
 }
 
 /// A misspelt value must not pass for the lenient default.

@@ -60,7 +60,7 @@ pub async fn review(
         },
         _ => None,
     };
-    if plan.as_ref().is_some_and(|plan| approval::is_approved(pass.resource(), plan)) {
+    if plan.as_ref().is_some_and(|plan| approval::is_approved(pass.resource(), &plan.id)) {
         findings.drift = sending.drift();
         return Ok(sending);
     }

@@ -105,7 +105,7 @@ impl Situation<'_> {
         plan: Option<&Plan>,
         of: Awaited,
     ) -> Option<Decision<'static>> {
-        let is_approved = plan.is_some_and(|plan| approval::is_approved(self.resource, plan));
+        let is_approved = plan.is_some_and(|plan| approval::is_approved(self.resource, &plan.id));
         let plan = plan.map(|plan| plan.id.clone()).unwrap_or_default();
         (waits && !is_approved).then_some(Decision::Hold(Hold::Approval { plan, of }))
     }

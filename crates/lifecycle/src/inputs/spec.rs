@@ -137,7 +137,7 @@ async fn secret_inputs(
     let value = match record.object.stored() {
         _ if is_set(&secrets, &reference) => return Ok(secrets),
         None if naming::once_existed(kind, &resource, record) => return Ok(secrets),
-        stored => stored.and_then(|stored| stored.text(&rule.argument)),
+        stored => stored.and_then(|stored| stored.texts().remove(&rule.argument)),
     };
     let value = value.unwrap_or_else(|| password(pass.world.random()));
     pass.world.seed_secret(reference, value).await?;

@@ -5,10 +5,10 @@ use jetbridge_value::Value;
 use serde_json::json;
 
 use crate::{
-    address,
+    address, approval,
     halt::{Halt, Problem},
     record::{Location, Record, Standing},
-    resource::{Resource, annotation},
+    resource::Resource,
 };
 
 /// Returns the location to record. Another account may hold an object of the same name.
@@ -31,7 +31,7 @@ pub fn admit(resource: &Resource, record: &Record, here: Location) -> Result<Loc
         },
     };
     let approval = address::digest(&json!([from, address::site(&here)]));
-    match resource.annotation(annotation::APPROVED_PLAN).map(str::trim) == Some(&approval) {
+    match approval::is_approved(resource, &approval) {
         true => Ok(here),
         false => Err(Problem::MayHaveMoved { changed, approval }.into()),
     }

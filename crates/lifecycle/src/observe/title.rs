@@ -72,9 +72,8 @@ pub async fn heir_of_stored(
         .object
         .stored()
         .and_then(|stored| json::decode(&stored.state, &kind.state_type).ok());
-    let Some((state, identity)) = state.zip(Identity::of_record(kind, record)) else {
-        return Ok(None);
-    };
+    let identity = state.as_ref().and_then(|state| Identity::of_state(kind, state));
+    let Some((state, identity)) = state.zip(identity) else { return Ok(None) };
     let (location, object) = (&record.location, Sought::Stored(&state));
     Ok(
         match weigh(pass, &Claim { identity, location, object, rank, is_strangers: false }).await? {

@@ -43,7 +43,7 @@ pub async fn look(
         let goes_on = match searched.tolerated()? {
             Ok(Searched::Found(found)) => {
                 let (ids, before) = (found.iter().map(|one| identify(kind, one)), twins.len());
-                let current = record.object.stored().and_then(|stored| stored.text("id"));
+                let current = record.object.stored().and_then(|stored| stored.texts().remove("id"));
                 twins.extend(ids.filter(|id| *id != watch.own && *id != current).flatten());
                 twins.len() > before || age < WATCH
             }

@@ -6,7 +6,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use jetbridge_model::Kind;
 use jetbridge_value::{Instance, Value, ValueError, json};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, value::RawValue};
+use serde_json::value::RawValue;
 
 pub const FORMAT: &str = "1";
 
@@ -77,11 +77,16 @@ impl Stored {
         Ok(Instance { state, private: bytes(&self.private)?, identity: bytes(&self.identity)? })
     }
 
-    /// A top-level string, whatever the schema version.
-    pub fn text(&self, attribute: &str) -> Option<String> {
-        serde_json::from_str::<Json>(&self.state).ok()?[attribute]
-            .as_str()
-            .filter(|text| !text.is_empty())
-            .map(str::to_owned)
+    /// The top-level strings that are not empty, whatever the schema version.
+    pub fn texts(&self) -> BTreeMap<String, String> {
+        let attributes: BTreeMap<String, &RawValue> =
+            serde_json::from_str(&self.state).unwrap_or_default();
+        let text =
+            |(name, raw): (String, &RawValue)| Some((name, serde_json::from_str(raw.get()).ok()?));
+        attributes
+            .into_iter()
+            .filter_map(text)
+            .filter(|(_, text): &(_, String)| !text.is_empty())
+            .collect()
     }
 }
