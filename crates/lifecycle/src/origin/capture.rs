@@ -17,11 +17,9 @@ use crate::{
     naming,
     pass::Pass,
     record::{FirstValue, Origin, Record, Role, Stored},
-    resource::Resource,
+    resource::{Resource, annotation},
     world::{Cluster, Plugin, Writer},
 };
-
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Birth {
@@ -146,7 +144,7 @@ pub fn note_match(kind: &Kind, resource: &Resource, record: &mut Record, spec: &
     let mut ours = ours_in_spec(kind, record, spec);
     if !ours.is_empty() {
         // An author who writes down the value that we chose makes it their own.
-        let applied = resource.annotation(LAST_APPLIED).unwrap_or_default();
+        let applied = resource.annotation(annotation::LAST_APPLIED).unwrap_or_default();
         let applied: Json = serde_json::from_str(applied).unwrap_or_default();
         ours.retain(|path, _| {
             spec_place(kind, path).is_some_and(|(names, _)| under(&applied, "", &names).is_null())
