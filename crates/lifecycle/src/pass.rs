@@ -176,7 +176,13 @@ impl<W: Store> Pass<'_, W> {
         forced: &[Path],
     ) -> Result<Plan, Halt> {
         let key = self.world.digest_key().await?;
-        Ok(Plan::new(self.kind(), record, &key, action, changes, forced)?)
+        Ok(Plan::new(self.kind(), record, &key, action, changes, forced, "")?)
+    }
+
+    /// Returns the plan to delete a deposed object from under its dependants.
+    pub async fn show_forced_delete(&mut self, record: &Record) -> Result<Plan, Halt> {
+        let key = self.world.digest_key().await?;
+        Ok(Plan::new(self.kind(), record, &key, Action::Replace, &[], &[], " in use")?)
     }
 }
 

@@ -67,7 +67,8 @@ impl std::fmt::Display for Shown {
 }
 
 impl Plan {
-    /// The ID is keyed, and so reveals no secret value.
+    /// The ID is keyed, and so reveals no secret value. A `waiver` names a safeguard that an approval
+    /// would lift, so that no other approval does.
     pub(crate) fn new(
         kind: &Kind,
         record: &Record,
@@ -75,9 +76,10 @@ impl Plan {
         action: Action,
         changes: &[Change],
         forced: &[Path],
+        waiver: &str,
     ) -> Result<Self, ValueError> {
         let Record { uid, external_name, plans_applied, offer, .. } = record;
-        let mut parts = vec![format!("{uid} {external_name:?} {plans_applied} {action}")];
+        let mut parts = vec![format!("{uid} {external_name:?} {plans_applied} {action}{waiver}")];
         parts.extend(changes.iter().map(canonical));
         let parts: Vec<&[u8]> = parts.iter().map(String::as_bytes).collect();
         let id_after = |lapsed: u64| {

@@ -4,7 +4,7 @@ use jetbridge_model::{
     Form, Kind,
     manifest::{Section, form_to_json},
 };
-use jetbridge_value::Path;
+use jetbridge_value::{Path, Value};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -19,6 +19,7 @@ use crate::{
     report::shown_state,
     status::whole_seconds,
     world::{Cluster, Plugin, Store},
+    write_only,
 };
 
 /// A longer field is a document, which no reference takes.
@@ -47,11 +48,16 @@ pub async fn intended(
 
 fn fingerprint(kind: &Kind, desired: &Desired) -> Fingerprint {
     let spec = kind.block().without_write_only(&desired.initial);
-    let arguments = spec.entries().filter(|(_, value)| !value.is_null()).map(|(name, value)| {
-        let json = form_to_json(&Form::Any, value, Section::Status);
-        (name.clone(), digest(&json.unwrap_or_default()))
+    let mut fingerprint =
+        Fingerprint::from([(WRITE_ONLY.into(), digest(&json!(desired.write_only.digests)))]);
+    kind.block().walk(&spec, &mut |path, field, value| {
+        let is_leaf = field.nested().is_none() || matches!(value, Value::Set(_));
+        if is_leaf && let Some(json) = form_to_json(&Form::Any, value, Section::Status) {
+            fingerprint.insert(path.to_string(), digest(&json));
+        }
+        !is_leaf
     });
-    arguments.chain([(WRITE_ONLY.into(), digest(&json!(desired.write_only.digests)))]).collect()
+    fingerprint
 }
 
 /// Whether a replacement made the object for the very values that now force another.
@@ -65,8 +71,15 @@ pub fn would_repeat(
     let made_for = record.lineage.made_for.as_ref().filter(|made_for| !made_for.is_proven(now));
     made_for.is_some_and(|made_for| {
         let spec = fingerprint(kind, desired);
-        let mut arguments = forced.iter().filter_map(Path::root).chain([WRITE_ONLY]);
-        arguments.all(|name| spec.get(name) == made_for.spec.get(name))
+        let is_forcing = |field: &&String| {
+            let path = Path::parse(field);
+            forced.iter().any(|forced| match field.as_str() {
+                WRITE_ONLY => write_only::is_version(kind, forced),
+                _ => path.starts_with(forced) || forced.starts_with(&path),
+            })
+        };
+        let mut fields = spec.keys().chain(made_for.spec.keys()).filter(is_forcing);
+        fields.all(|field| spec.get(field) == made_for.spec.get(field))
     })
 }
 

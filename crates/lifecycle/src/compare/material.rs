@@ -98,11 +98,10 @@ impl<W: Cluster + Plugin> Rounds<'_, '_, W> {
         let mut difference =
             default_tags::added_to(difference, pass, (record, inputs), object, is_excused).await?;
         difference.supplement = supplier.supplement.clone();
-        // Without a change to make, no value of ours is in the author's way.
-        if inputs.policies.update && !difference.changes.is_empty() {
-            difference
-                .supplement
-                .validate(pass, &inputs.desired, &object.state, &difference.config)
+        if inputs.policies.update {
+            let Difference { supplement, config, changes, .. } = &difference;
+            supplement
+                .validate(pass, &inputs.desired, &object.state, config, !changes.is_empty())
                 .await?;
         }
         Ok(difference)

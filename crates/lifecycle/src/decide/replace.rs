@@ -19,7 +19,8 @@ impl Situation<'_> {
         unemptied: &[Path],
         plan: Option<&Plan>,
     ) -> Decision<'a> {
-        let waits = approval::deposed_waits(self.record);
+        // Dependants come first, since each approval has a plan of its own.
+        let waits = approval::deposed_waits(self.record) && self.users.is_none();
         if let Some(held) = self.unapproved(waits, plan, Awaited::DeleteDeposed) {
             held
         } else if self.record.aftermath.probation.is_some() {
@@ -37,7 +38,7 @@ impl Situation<'_> {
     /// Ends a replacement whose successor has taken its place.
     fn finish<'a>(&self, successor: &'a Instance, plan: Option<&Plan>) -> Decision<'a> {
         if let Some((users, plan)) = self.users.zip(plan)
-            && !approval::is_approved(self.resource, plan)
+            && !approval::is_approved(self.resource, &plan.id)
         {
             return Decision::Hold(Hold::Dependants {
                 plan: plan.id.clone(),

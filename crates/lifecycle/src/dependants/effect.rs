@@ -42,6 +42,8 @@ pub enum Effect {
 pub enum Reason {
     Deleted,
     Paused,
+    /// There is a record, and its resource is gone or cannot be read.
+    Missing,
     /// Its reference leads elsewhere by now, and its object does not.
     Repointed,
     Authored,

@@ -11,6 +11,7 @@ use std::collections::HashSet;
 use jetbridge_model::Kind;
 use jetbridge_value::Value;
 use jiff::SignedDuration;
+use serde_json::json;
 
 pub use self::{
     effect::{Dependant, Effect, Reason},
@@ -26,7 +27,6 @@ use crate::{
     naming,
     outcome::{Drift, Findings},
     pass::Pass,
-    plan::Action,
     record::{Holdings, Link, Links, Outline, Record, Source, text},
     report::shown_state,
     resource::Resource,
@@ -67,7 +67,7 @@ impl Dependants {
     }
 
     fn add(&mut self, target: &Resource, referrer: &Referrer, link: &Link, effect: Effect) {
-        let Referrer { resource, links, .. } = referrer;
+        let Referrer { resource, links, is_missing, .. } = referrer;
         if !tenancy::may_name(resource, target) {
             self.has_outsiders = true;
             return;
@@ -78,7 +78,7 @@ impl Dependants {
             namespace: links.namespace.clone(),
             name: links.name.clone(),
             field: link.field.clone(),
-            effect,
+            effect: if *is_missing { Effect::Stays(Reason::Missing) } else { effect },
         });
     }
 
@@ -92,6 +92,8 @@ struct Referrer {
     record: Record,
     /// Only those to the target.
     links: Links,
+    /// Only the record could be read.
+    is_missing: bool,
 }
 
 /// Notes the dependants that a plan has to name, or that a deposed object has to wait for.
@@ -102,8 +104,18 @@ pub async fn review(
     comparison: &mut Comparison,
     findings: &mut Findings,
 ) -> Result<(), Halt> {
-    let Comparison::Present { object, fit, .. } = comparison else { return Ok(()) };
     let record = &ledger.record;
+    let (object, fit) = match comparison {
+        Comparison::Present { object, fit, .. } => (object, fit),
+        // The object lives on without this resource, and so do its dependants.
+        Comparison::Unwanted(Some(object))
+            if !record.provenance.may_delete() && record.replacement.deposed().is_some() =>
+        {
+            ledger.users = users_of_deposed(pass, record, inputs, &object.state).await?;
+            return Ok(());
+        }
+        _ => return Ok(()),
+    };
     if record.replacement.deposed().is_some()
         && record.aftermath.probation.is_none()
         && inputs.policies.delete
@@ -111,9 +123,14 @@ pub async fn review(
     {
         ledger.users = users_of_deposed(pass, record, inputs, &object.state).await?;
         // Approving this plan is the way past a dependant that never moves.
-        if let (Some(_), Fit::Matches { plan: plan @ None, .. }) = (&ledger.users, &mut **fit) {
-            let waiting = plan.insert(pass.show(record, Action::Replace, &[], &[]).await?);
-            findings.drift = Some(Drift::InUse(waiting.clone()));
+        if ledger.users.is_some() {
+            let waiting = pass.show_forced_delete(record).await?;
+            match &mut **fit {
+                Fit::Matches { plan, .. } => *plan = Some(waiting.clone()),
+                Fit::NeedsReplacement { plan, .. } => *plan = waiting.clone(),
+                Fit::Differs { .. } | Fit::ReportOnly(_) => {}
+            }
+            findings.drift = Some(Drift::InUse(waiting));
         }
     }
     findings.dependants = match (&ledger.users, &**fit) {
@@ -232,6 +249,7 @@ impl Referrer {
         // The cloud spells the value in a way of its own, so only a plan can tell.
         let up_to_date = condition(self.resource.status(), "UpToDate");
         text(&link.value) == old
+            || link.previous.is_some()
             || up_to_date["status"] != "True"
             || up_to_date["observedGeneration"] != self.resource.generation()
     }
@@ -252,11 +270,15 @@ async fn referrers(pass: &mut Pass<'_, impl World>) -> Result<Vec<Referrer>, Hal
             controller: None,
             reads: Reads::All,
         };
-        // A record may outlive its resource, and then nothing would ever move its object.
-        if let Some(resource) = pass.world.find_targets(query).await?.pop()
-            && seen.insert(resource.resource().uid().to_owned())
-        {
-            found.push(Referrer { resource: resource.resource().clone(), record, links });
+        // A restore may be about to bring the resource back, and its object is there in any case.
+        let resource =
+            pass.world.find_targets(query).await.tolerated()?.ok().and_then(|mut all| all.pop());
+        let is_missing = resource.is_none();
+        let stand_in =
+            || json!({"metadata": {"namespace": links.namespace, "uid": record.uid}}).into();
+        let resource: Resource = resource.map_or_else(stand_in, |found| found.resource().clone());
+        if seen.insert(resource.uid().to_owned()) {
+            found.push(Referrer { resource, record, links, is_missing });
         }
     }
     found.sort_by_cached_key(|Referrer { links, .. }| {

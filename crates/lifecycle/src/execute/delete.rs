@@ -54,7 +54,10 @@ pub async fn let_go(
     execution: &mut Execution<'_, '_, impl Applier>,
     object: &Instance,
 ) -> Result<End, Halt> {
-    delete_deposed(execution, Some(object)).await?;
+    match execution.ledger.users {
+        Some(_) => let_deposed_go(execution).await?,
+        None => delete_deposed(execution, Some(object)).await?,
+    }
     let name = execution.name_of(object);
     let Execution { pass, ledger, .. } = execution;
     // The record may be all that is left of a password.

@@ -60,6 +60,7 @@ pub fn note_match(
     config: &Value,
 ) {
     record.provenance.pass_trial();
+    record.settle_links();
     origin::note_match(pass.kind(), pass.resource(), record, &desired.enforced);
     record.write_only = desired.write_only.sent_by(pass.kind(), config);
 }

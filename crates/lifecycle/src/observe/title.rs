@@ -53,8 +53,11 @@ pub async fn settle(
                 *object = pass.read(&inherited).await?.ok_or(Halt::Conflict)?;
             }
             ledger.record.object = Object::Adopted(ledger.take_in(kind, object)?);
-            (ledger.record.write_only, ledger.record.unsent) =
-                record.map(|record| (record.write_only, record.unsent)).unwrap_or_default();
+            if let Some(record) = record {
+                let own = &mut ledger.record;
+                (own.write_only, own.unsent) = (record.write_only, record.unsent);
+                own.lineage.predecessors = record.lineage.predecessors;
+            }
             ledger.record.provenance = Provenance::Received(Trial::Pending);
             pass.notices.push(Notice::Received);
         }

@@ -31,6 +31,8 @@ pub struct Supplement {
     pub kept: BTreeSet<Path>,
     /// These stay as the cloud has them.
     pub left: BTreeSet<Path>,
+    /// Those of `left` that someone has set since, and that could be unset again.
+    strayed: BTreeSet<Path>,
     /// These would have a value of ours, but for what the author wrote.
     pub dropped: BTreeSet<Path>,
 }
@@ -42,16 +44,23 @@ impl Supplement {
     }
 
     /// Has the plugin validate the spec together with our values, as `planned` has them.
+    ///
+    /// With no change to make, only drift can be in the author's way: a plugin may go on showing
+    /// the author's field after the cloud has dropped it for one that excludes it.
     pub async fn validate(
         &self,
         pass: &mut Pass<'_, impl Plugin>,
         desired: &Desired,
         state: &Value,
         planned: &Value,
+        has_changes: bool,
     ) -> Result<(), Halt> {
         let kind = pass.kind();
         let mut config = with_required(kind, desired.given(kind, state), state);
-        let places = self.paths().chain(&self.dropped);
+        let places = self
+            .paths()
+            .chain(&self.dropped)
+            .filter(|path| has_changes || self.strayed.contains(path));
         let places = Vec::from_iter(places.filter_map(|path| field_at(kind.block(), path)));
         for (path, field) in &places {
             // A state has zeros where nothing is set, and a validation would take them for values.
@@ -169,7 +178,7 @@ impl<'a> Supplier<'a> {
             }
             let (live, first) = (self.plain.at(&path), self.first(&path, field));
             let (is_disturbed, has_default) =
-                (is_inside(&path, &disturbed), has_value(planned.at(&path)));
+                (is_inside(&path, &disturbed), is_default(planned.at(&path)));
             let has_drifted = !first.as_ref().is_some_and(|first| is_same(field, first, live));
             if field.computed && !(has_default && first.is_some()) {
                 continue;
@@ -191,6 +200,7 @@ impl<'a> Supplier<'a> {
                 || is_unset(live, planned.at(&path)))
             {
                 self.leave(config, &path);
+                self.supplement.strayed.extend(is_remembered(field).then_some(path));
             }
         }
     }
@@ -220,6 +230,11 @@ impl<'a> Supplier<'a> {
         self.supplement.kept.remove(path);
         self.supplement.left.insert(path.clone());
     }
+}
+
+/// A plan has null, or an empty collection, for a left-out field that has no default.
+fn is_default(planned: &Value) -> bool {
+    !planned.is_empty() && planned.is_wholly_known()
 }
 
 fn is_unset(live: &Value, planned: &Value) -> bool {

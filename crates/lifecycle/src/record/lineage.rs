@@ -10,7 +10,7 @@ const MAX_PREDECESSORS: usize = 10;
 /// Once a successor has fitted its spec for this long, a difference is drift, and no flaw of that spec.
 const PROVEN_AFTER: SignedDuration = SignedDuration::from_hours(24);
 
-/// A digest of each top-level argument that a spec sets.
+/// A digest of each argument that a spec sets, by its path.
 pub type Fingerprint = BTreeMap<String, String>;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -34,6 +34,9 @@ pub struct Link {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prefix: Option<String>,
     pub value: Json,
+    /// The value before that, until the object has matched the spec with the new one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous: Option<Json>,
     pub source: Source,
     /// There is one while the target is about to be replaced, or has left the value behind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -99,6 +102,14 @@ impl Record {
     /// The marks of its targets, by which the store is to find it.
     pub fn targets(&self) -> BTreeSet<&str> {
         self.all_links().iter().map(|link| link.mark.as_str()).collect()
+    }
+
+    /// The object has the values that the spec has.
+    pub(crate) fn settle_links(&mut self) {
+        self.links
+            .iter_mut()
+            .flat_map(|links| &mut links.all)
+            .for_each(|link| link.previous = None);
     }
 
     pub(crate) fn all_links(&self) -> &[Link] {

@@ -126,6 +126,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Deleted => "it is being deleted",
+            Self::Missing => "only its stored state can be found",
             Self::Paused => "it is paused",
             Self::Repointed => "its reference no longer leads here, although its object still does",
             Self::Authored => "its author wrote the value",

@@ -383,7 +383,7 @@ impl Wording<'_> {
             Notice::Superseded(name) => (
                 orphaned,
                 format!(
-                    "{name} has a successor, and is left in the cloud, since the policies do not allow Delete"
+                    "{name} has a successor, and is left in the cloud, where nothing manages it"
                 ),
             ),
             Notice::Created(name) => ("CreatedExternalResource", format!("Created {name}")),

@@ -392,3 +392,52 @@ fn two_references_to_one_value_give_a_set_that_value_once() {
         estate.replace_base();
     }
 }
+
+#[test]
+fn approving_a_failed_create_does_not_delete_the_old_object_from_under_a_dependant() {
+    let mut estate = Estate::new(standing("CreateFirst"));
+    estate.add("child", to_base(), json!({}));
+    estate.world.kind = changed(&estate.world.kind, |_, rules| {
+        rules.lifecycle.ready_when.insert("name".into(), vec!["*".into()]);
+    });
+    estate.at("base").edit(json!({"zone": "b"}));
+    estate.at("base").pass(0, &mut |_| Some(Mishap::Partial));
+    estate.approve("base");
+    estate.at("base").edit(json!({"name": "usable"}));
+    (0..4).for_each(|_| estate.round(&mut |_| None, assert_nothing_dangles));
+    estate.approve("base");
+    assert_eq!(
+        (estate.world.cloud.len(), estate.held("child", "parent")),
+        (2, vec![estate.id("base")])
+    );
+}
+
+#[test]
+fn a_dependant_holds_the_old_object_until_its_own_has_moved_whatever_becomes_of_its_resource() {
+    let fates: [fn(&mut World); 2] =
+        [|child| child.edit(json!({"parentRef": null})), |child| child.versions.push(Json::Null)];
+    for fate in fates {
+        let mut estate = Estate::new(standing("CreateFirst"));
+        estate.add("child", to_base(), json!({}));
+        estate.at("child").annotate(annotation::APPROVAL, "All");
+        estate.replace_base();
+        fate(estate.at("child"));
+        (0..3).for_each(|_| estate.round(&mut |_| None, assert_nothing_dangles));
+        assert!(estate.message("base", "UpToDate").contains("child (does not follow"));
+    }
+}
+
+#[test]
+fn a_rename_in_the_middle_of_a_replacement_leaves_the_old_object_to_its_dependants() {
+    let mut estate = Estate::new(standing("CreateFirst"));
+    estate.add("child", to_base(), json!({}));
+    estate.at("child").annotate(annotation::PAUSED, "true");
+    let old = estate.id("base");
+    estate.replace_base();
+    let successor = estate.id("base");
+    estate.add("heir", json!({"zone": "b"}), annotated(annotation::EXTERNAL_NAME, &successor));
+    estate.at("base").delete();
+    (0..4).for_each(|_| estate.round(&mut |_| None, assert_nothing_dangles));
+    assert!(estate.at("base").is_gone() && estate.world.cloud.contains_key(&successor));
+    assert!(estate.world.said("OrphanedExternalResource")[0].contains(&old));
+}

@@ -10,7 +10,7 @@ use crate::{
     world::World,
 };
 
-/// `enabled` defaults to true, `note` conflicts with `label`, and `engine` forces a replacement.
+/// `enabled` and `delay` have defaults, `note` conflicts with `label`, and `engine` forces a replacement.
 fn world(patch: Json) -> World {
     let kind = changed(&kind(false), |schema, _| {
         for name in ["note", "label", "boundary", "engine", "version"] {
@@ -18,6 +18,7 @@ fn world(patch: Json) -> World {
         }
         add(schema, "enabled", json!("bool"), false);
         add(schema, "count", json!("number"), false);
+        add(schema, "delay", json!("number"), false);
         schema.block.fields.get_mut("version").unwrap().computed = true;
         let text = json!({"shape": {"typed": "string"}, "optional": true});
         let block = json!({"fields": {"target": text, "weight": text}});
@@ -26,7 +27,7 @@ fn world(patch: Json) -> World {
         schema.block.fields.insert("rule".into(), serde_json::from_value(rule).unwrap());
     });
     let mut world = World::new(kind, &patch);
-    world.defaults = Value::object([("enabled", true.into()), ("count", 0.into())]);
+    world.defaults = Value::object([("enabled", true.into()), ("delay", 0.into())]);
     world.conflict = Some(["note", "label"]);
     world
 }
@@ -41,7 +42,7 @@ fn created() -> World {
 fn to_adopt(fields: Json) -> World {
     let mut world = world(json!({"metadata": {"annotations": {annotation::EXTERNAL_NAME: "old"}}}));
     world.cloud.insert("old".into(), Value::Null);
-    world.drift(json!({"id": "old", "zone": "a", "size": "1", "enabled": true, "count": 0}));
+    world.drift(json!({"id": "old", "zone": "a", "size": "1", "enabled": true, "delay": 0}));
     world.drift(fields);
     world
 }
@@ -105,6 +106,7 @@ fn drift_is_put_back_or_left_and_never_enters_the_spec() {
     let first = json!({"boundary": "b", "count": 0, "version": "1"});
     for (drift, expected, event) in [
         (json!({"enabled": false}), json!(true), "CorrectedDrift"),
+        (json!({"delay": 9}), json!(0), "CorrectedDrift"),
         (json!({"boundary": "other"}), json!("b"), "CorrectedDrift"),
         (json!({"boundary": null}), json!("b"), "CorrectedDrift"),
         (json!({"note": "theirs"}), json!("theirs"), "UnmanagedDrift"),
@@ -401,4 +403,13 @@ fn an_object_that_is_replaced_before_it_ever_matched_hands_its_values_on() {
     world.annotate(annotation::APPROVED_PLAN, world.resource().status()["plan"]["id"].clone());
     world.clean_passes(3);
     assert_eq!((world.held("engine"), world.held("boundary")), (json!("new"), json!("b")));
+}
+
+#[test]
+fn drift_that_excludes_a_field_of_the_authors_is_undone_though_that_field_still_shows() {
+    let mut world = world(json!({"spec": {"forProvider": {"label": "l"}}}));
+    world.clean_passes(2);
+    world.drift(json!({"note": "theirs", "boundary": "theirs"}));
+    world.clean_passes(3);
+    assert_eq!((world.held("note"), world.held("boundary")), (Json::Null, json!("theirs")));
 }

@@ -430,6 +430,13 @@ impl Plugin for Replica<'_, '_> {
             let block = world.kind.block();
             let complete = if config.is_null() { Value::Null } else { block.complete(config) };
             let mut state = proposed_state(block, &prior.state, &complete);
+            // As in the legacy SDK, an unset number reads as 0.
+            if *prior.state.get("count") == 0.into()
+                && !config.is_null()
+                && config.get("count").is_null()
+            {
+                state.insert("count", 0.into());
+            }
             for (name, default) in world.defaults.entries() {
                 if !config.is_null() && config.get(name).is_null() {
                     state.insert(name, default.clone());

@@ -14,6 +14,7 @@ use crate::{
     halt::{Halt, Halting},
     outcome::{Mismatch, Unheeded},
     record::{Link, Outline, Record, Source, text},
+    resource::Resource,
     world::{Cluster, Found, Store},
 };
 
@@ -108,7 +109,7 @@ impl ReferenceField<'_> {
             let is_authored = matters
                 && self.remembered.is_none()
                 && authorship.is_authors(world, self, value, was_resolved).await?;
-            let is_usable = lineage.is_some_and(|record| record.aftermath.probation.is_none());
+            let is_usable = lineage.is_some_and(|record| shows_usable(resource, &record));
             if is_behind && is_authored {
                 mismatch.get_or_insert(Mismatch::Authored(described));
             } else if is_behind && is_usable {
@@ -176,6 +177,15 @@ impl ReferenceField<'_> {
         });
         shown.chain(named).flatten().map(|value| text(&value)).collect()
     }
+}
+
+/// A status may lag behind its record, and then shows an object that has been replaced in turn.
+fn shows_usable(target: &Resource, record: &Record) -> bool {
+    let id = record.object.stored().and_then(|stored| stored.texts().remove("id"));
+    let shown = target.status()["atProvider"]["id"].as_str();
+    record.aftermath.probation.is_none()
+        && record.external_name.as_deref() == target.external_name()
+        && id.as_deref().zip(shown).is_none_or(|(id, shown)| id == shown)
 }
 
 fn elements(value: &Json) -> &[Json] {

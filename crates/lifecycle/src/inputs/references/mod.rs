@@ -159,7 +159,10 @@ fn link_up(
             new,
             foreseen: matches!(target, Found::Replaced { .. }).then(|| field.describe(resource)),
         }));
+        let previous =
+            earlier.get(&*mark).and_then(|link| link.previous.clone().or(Some(link.value.clone())));
         links.push(Link {
+            previous: previous.filter(|previous| *previous != value),
             field: field.key(),
             argument: field.argument(kind),
             mark,
@@ -183,8 +186,12 @@ fn former_links(record: &Record, current: &[Link]) -> Vec<Link> {
         return Vec::new();
     }
     let holdings = Holdings::of(record);
-    let in_use = dropped.filter(|link| holdings.have(&link.argument, &text(&link.value)));
-    in_use.map(|link| Link { source: Source::Former, forecast: None, ..link.clone() }).collect()
+    let former = |link: &Link| {
+        let mut values = [&link.value].into_iter().chain(&link.previous);
+        let value = values.find(|value| holdings.have(&link.argument, &text(value)))?.clone();
+        Some(Link { value, previous: None, source: Source::Former, forecast: None, ..link.clone() })
+    };
+    dropped.filter_map(former).collect()
 }
 
 /// The changes to a spec.
