@@ -2,10 +2,16 @@
 //!
 //! Our own are added at creation or along with another update, and never cause one.
 
-use jetbridge_model::{Kind, TagPolicy};
+use std::collections::BTreeSet;
+
+use jetbridge_model::{FieldError, Kind, TagPolicy};
 use jetbridge_value::Value;
 
-use crate::{desired::Inputs, resource::Resource, tag_map::TagMap};
+use crate::{
+    desired::Inputs,
+    resource::Resource,
+    tag_map::{TagMap, Tags},
+};
 
 pub const TOKEN: &str = "jetbridge-create-token";
 const KIND: &str = "crossplane-kind";
@@ -77,6 +83,35 @@ pub fn with_observed(kind: &Kind, inputs: &Inputs, mut config: Value, state: &Va
     let unset: Vec<&str> =
         OWN.into_iter().filter(|key| config.get(argument).get(key).is_null()).collect();
     with(config, argument, unset.into_iter().map(|key| (key, state.get(argument).get(key).clone())))
+}
+
+/// All that the spec gives for a new object, with the default tags.
+pub fn for_creation(kind: &Kind, inputs: &Inputs) -> Value {
+    let mut config = inputs.desired.given(kind, &Value::Null);
+    if let Some(map) = TagMap::of(kind, &inputs.tags) {
+        let mut tags = map.read(&config);
+        tags.extend(map.defaults(&config, &Tags::new()));
+        map.write(&mut config, tags);
+    }
+    config
+}
+
+/// Fails if the defaults in a new object's `config` take it over its limit.
+pub fn require_room(kind: &Kind, inputs: &Inputs, config: &Value) -> Result<(), FieldError> {
+    let Some(map) = TagMap::of(kind, &inputs.tags) else { return Ok(()) };
+    map.require_room(config, map.defaults(&inputs.desired.initial, &Tags::new()).len())
+}
+
+/// The keys that the object bears as defaults, present or past. A past one is still to be removed.
+pub fn borne_defaults(kind: &Kind, inputs: &Inputs, state: &Value) -> BTreeSet<String> {
+    let Some(map) = TagMap::of(kind, &inputs.tags) else { return BTreeSet::new() };
+    let (spec, mut held) = (&inputs.desired.initial, map.read(state));
+    let defaults = map.defaults(spec, &held);
+    held.retain(|key, value| {
+        defaults.get(key) == Some(value)
+            || inputs.tags.borne.contains(key) && !map.is_set_in(spec, key)
+    });
+    held.into_keys().collect()
 }
 
 /// The state without our own, the default and the ignored tags.

@@ -34,6 +34,7 @@ fn aws_objects_follow_the_default_tags_and_keep_the_ignored_ones() {
         let bare = plane.apply(&user.secret("bare", json!({}))).await?;
         bears(&user, "own", json!({"team": "own", "env": "a"})).await?;
         bears(&user, "bare", json!({"team": "all", "env": "a"})).await?;
+        assert_eq!(user.cloud.writes(), ["CreateSecret"; 2]);
 
         let audit = json!({"SecretId": "own", "Tags": [{"Key": "audit:seen", "Value": "today"}]});
         user.cloud.json("secretsmanager", "TagResource", audit).await?;
@@ -47,6 +48,8 @@ fn aws_objects_follow_the_default_tags_and_keep_the_ignored_ones() {
         bears(&user, "bare", json!({"team": "new", "env": "b"})).await?;
         plane.apply(&with(json!({"team": "new"}))).await?;
         bears(&user, "own", json!({"team": "own", "audit:seen": "today"})).await?;
+        bears(&user, "bare", json!({"team": "new"})).await?;
+        assert!(bare.settled().await?["spec"]["forProvider"]["tags"].is_null());
         assert_eq!(own.settled().await?["spec"]["forProvider"]["tags"], json!({"team": "own"}));
         assert!(tag(&user.describe_secret("bare").await?, "crossplane-name").is_some());
 

@@ -61,7 +61,7 @@ impl Creation {
         inputs: &Inputs,
     ) -> Result<Self, Halt> {
         let (kind, rule) = (pass.kind(), &pass.kind().rules.external_name);
-        let mut config = inputs.desired.given(kind, &Value::Null);
+        let mut config = tags::for_creation(kind, inputs);
         if rule.argument.as_ref().is_some_and(|name| config.get(name).is_null()) {
             return fail(format!(
                 "the annotation {} holds a whole ID, which can only find an object; to create one, set it to the bare name",
@@ -78,6 +78,7 @@ impl Creation {
             }
             config = tags::with_own(kind, pass.resource(), config, token.as_deref());
         }
+        tags::require_room(kind, inputs, &config)?;
         give_way(Draft { pass, record, inputs, config, token }).await
     }
 
@@ -98,7 +99,7 @@ impl Creation {
         tags::without(kind, &self.planned.instance.state, &[TOKEN])
     }
 
-    /// People are shown the fields that the spec sets.
+    /// People are shown the fields that the spec sets, and the default tags.
     pub async fn show(
         &self,
         pass: &mut Pass<'_, impl Store>,
@@ -107,8 +108,11 @@ impl Creation {
     ) -> Result<Plan, Halt> {
         let kind = pass.kind();
         let mut changes = diff(kind.block(), &Value::Null, &self.foreseen_state(kind));
+        let given = tags::without(kind, &self.config, &tags::OWN);
+        let tags = kind.tag_path().filter(|path| !given.at(path).is_empty());
         changes.retain(|change| {
             !change.path.root().is_some_and(|root| desired.initial.get(root).is_null())
+                || tags.as_ref() == Some(&change.path)
         });
         pass.show(record, Action::Create, &changes, &[]).await
     }

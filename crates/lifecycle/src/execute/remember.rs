@@ -11,6 +11,7 @@ use crate::{
     pass::Pass,
     plan::Action,
     record::Record,
+    tags,
     world::{Cluster, World},
 };
 
@@ -25,6 +26,7 @@ pub async fn remember(
     if ledger.record.provenance.is_foreign() {
         return Ok(());
     }
+    ledger.record.default_tags = tags::borne_defaults(pass.kind(), inputs, &object.state);
     match &**fit {
         Fit::Matches { .. } => {
             if let Some(repeat) = &mut ledger.record.repeat {

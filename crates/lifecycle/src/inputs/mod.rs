@@ -6,6 +6,7 @@ mod spec;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use jetbridge_model::TagPolicy;
 use serde_json::Value as Json;
 
 pub use self::{
@@ -77,7 +78,8 @@ pub async fn of_spec(
     let region = naming::region(pass.kind(), &desired.initial);
     let connected = pass.world.connect(region).await.during(Step::Connect)?;
     pass.mask.extend(connected.secrets);
-    Ok(Inputs { policies, desired, facts: connected.facts, tags: connected.tags })
+    let tags = TagPolicy { borne: record.default_tags.clone(), ..connected.tags };
+    Ok(Inputs { policies, desired, facts: connected.facts, tags })
 }
 
 /// What the record alone shows, for a pass that ends before it has seen the object.

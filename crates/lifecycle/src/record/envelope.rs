@@ -68,6 +68,8 @@ struct Fields {
     origin: Option<Origin>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     unsent: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    default_tags: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     resolved: BTreeMap<String, Resolved>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -172,6 +174,7 @@ impl From<Fields> for Record {
             offer: fields.offer,
             origin: fields.origin,
             unsent: fields.unsent,
+            default_tags: fields.default_tags,
             resolved: fields.resolved,
             links: fields.links,
             write_only: fields.write_only,
@@ -212,6 +215,7 @@ impl From<Record> for Fields {
             offer: record.offer,
             origin: record.origin,
             unsent: record.unsent,
+            default_tags: record.default_tags,
             resolved: record.resolved,
             links: record.links,
             write_only: record.write_only,

@@ -48,6 +48,8 @@ pub struct Record {
     pub(crate) origin: Option<Origin>,
     /// The secret arguments that the state has only from the spec.
     pub(crate) unsent: BTreeSet<String>,
+    /// The keys of the tags that the object bears as its ProviderConfig's defaults.
+    pub(crate) default_tags: BTreeSet<String>,
     /// The values of references inside lists, by field.
     pub(crate) resolved: BTreeMap<String, Resolved>,
     pub(crate) links: Option<Links>,

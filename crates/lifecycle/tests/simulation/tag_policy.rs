@@ -189,3 +189,37 @@ fn tags_may_lie_inside_a_block() {
     assert_eq!(*world.cloud[ID].get("meta"), Value::Null);
     world.assert_at_rest();
 }
+
+#[test]
+fn a_create_carries_the_defaults_or_says_that_they_do_not_fit() {
+    let mut world = World::new(labelled("tags"), &json!({}));
+    world.set_defaults(json!({"a": "1", "b": "2", "c": "3", "d": "4", "e": "5"}));
+    world.assert_says("would have 5 tags, and it takes 4");
+    assert!(world.cloud.is_empty());
+    world.tags.ignored_keys = vec!["b".into()];
+    world.set_defaults(json!({"a": "1", "b": "2"}));
+    assert_eq!((world.applies, world.held_tags()), (1, json!({"a": "1", "b": "2"})));
+}
+
+#[test]
+fn a_removed_default_leaves_an_object_whose_spec_has_no_tags_and_never_enters_the_spec() {
+    let mut world = made(tagged_kind(), json!({}), json!({"env": "a", "unit": "x"}));
+    world.tag_in_cloud("theirs", "x");
+    world.set_defaults(json!({"env": "a"}));
+    assert_eq!(world.held_tags(), json!({"env": "a", "theirs": "x"}));
+    world.set_defaults(json!({}));
+    assert_eq!(world.held_tags(), json!({"theirs": "x"}));
+    for tags in world.versions.iter().map(|version| &version["spec"]["forProvider"]["tags"]) {
+        assert!(tags["env"].is_null() && tags["unit"].is_null(), "{tags}");
+    }
+    world.assert_at_rest();
+}
+
+#[test]
+fn a_removed_default_stays_where_removing_it_would_force_a_replacement() {
+    let mut world = made(labelled("engine"), json!({"engine": {"own": "x"}}), json!({"env": "a"}));
+    world.annotate("jetbridge.io/replacement", "DeleteFirst");
+    world.set_defaults(json!({}));
+    assert_eq!(world.held_tags(), json!({"own": "x", "env": "a"}));
+    world.assert_at_rest();
+}
