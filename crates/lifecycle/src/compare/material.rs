@@ -71,8 +71,10 @@ impl<W: Cluster + Plugin> Rounds<'_, '_, W> {
         let immaterial = |change: &Change| immaterial(subject, &ignored, &input, change);
 
         let mut config = self.config.clone();
+        // A first value may hold a tag that has since come under the ProviderConfig's policy.
+        let tagged = |config| tags::with_observed(kind, inputs, config, &object.state);
         supplier.begin(&mut config);
-        let mut difference = Difference::plan(pass, object, config).await?;
+        let mut difference = Difference::plan(pass, object, tagged(config)).await?;
         for _ in 0..MAX_ROUNDS {
             let (mut config, mut material) = (difference.config.clone(), Vec::new());
             for change in &difference.all_changes {
@@ -83,6 +85,7 @@ impl<W: Cluster + Plugin> Rounds<'_, '_, W> {
             }
             let Difference { planned, .. } = &difference;
             supplier.answer(&mut config, &material, planned);
+            let config = tagged(config);
             if config == difference.config {
                 break;
             }

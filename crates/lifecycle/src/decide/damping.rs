@@ -57,7 +57,11 @@ impl Situation<'_> {
         let (kind, desired) = (self.kind, &self.inputs.desired);
         let spec =
             msgpack::encode(&kind.block().without_write_only(&desired.initial), &kind.state_type)?;
-        let context = serde_json::json!([desired.write_only.digests, self.resource.generation()]);
+        let context = serde_json::json!([
+            desired.write_only.digests,
+            self.resource.generation(),
+            self.inputs.tags.defaults
+        ]);
         Ok(hex::encode(
             Sha256::new().chain_update(spec).chain_update(context.to_string()).finalize(),
         ))

@@ -223,3 +223,27 @@ fn a_removed_default_stays_where_removing_it_would_force_a_replacement() {
     assert_eq!(world.held_tags(), json!({"own": "x", "env": "a"}));
     world.assert_at_rest();
 }
+
+#[test]
+fn a_tag_that_was_there_first_is_not_put_back_once_it_is_ignored() {
+    let mut world = made(labelled("tags"), json!({}), json!({}));
+    world.tag_in_cloud("owner", "theirs");
+    world.tag_in_cloud("kept", "x");
+    world.record = None;
+    world.clean_passes(3);
+    world.tags.ignored_keys = vec!["owner".into()];
+    world.edit(json!({"tags": null}));
+    world.cloud.get_mut(ID).unwrap().insert("tags", Value::object([]));
+    world.clean_passes(3);
+    assert_eq!(world.held_tags(), json!({"kept": "x"}));
+    world.assert_at_rest();
+}
+
+#[test]
+fn no_change_of_a_default_waits_for_those_before_it() {
+    let mut world = made(labelled("tags"), json!({}), json!({}));
+    for value in 0..8 {
+        world.set_defaults(json!({"env": value.to_string()}));
+        assert_eq!(world.held_tags()["env"], value.to_string());
+    }
+}
