@@ -55,6 +55,8 @@ pub struct Pass<'a, W> {
     pub began: Timestamp,
     pub mask: Mask,
     pub notices: Vec<Notice>,
+    /// The spec's. Each read takes them into the state, where a poll finds them too.
+    pub timeouts: Value,
     before: Resource,
     /// The API server has shown, during this pass, that the copy was not stale.
     is_confirmed: bool,
@@ -69,6 +71,7 @@ impl<'a, W: World> Pass<'a, W> {
             subject,
             mask: Mask::default(),
             notices: Vec::new(),
+            timeouts: Value::Null,
             is_confirmed: false,
         }
     }
@@ -189,7 +192,8 @@ impl<W: Store> Pass<'_, W> {
 impl<W: Plugin> Pass<'_, W> {
     pub async fn read(&mut self, current: &Instance) -> Result<Option<Instance>, Halt> {
         self.hide(&current.state);
-        let read = self.world.read(current).await?;
+        let state = self.kind().with_timeouts(current.state.clone(), &self.timeouts);
+        let read = self.world.read(&Instance { state, ..current.clone() }).await?;
         self.hide(&read.state);
         Ok(Some(read).filter(Instance::exists))
     }

@@ -39,6 +39,9 @@ fn a_timeout_ends_each_operation_that_hangs_and_is_no_change_itself() {
         group.edit(json!({"timeouts": {"read": "2s", "update": "1h"}})).await?;
         let status = &group.settled().await?["status"];
         assert!(status["atProvider"]["timeouts"].is_null() && status["plan"].is_null(), "{status}");
+        cloud.hang("GET", "adopted");
+        group.reconcile().await?;
+        group.failing(&unanswered("Get")).await?;
 
         cloud.hang("DELETE", "adopted");
         group.edit(json!({"timeouts": {"read": null}})).await?;

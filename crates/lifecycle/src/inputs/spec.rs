@@ -53,6 +53,7 @@ pub async fn read(
         deny_local_access(kind, &resource, &mut initial)?;
     }
     pass.hide(&initial);
+    pass.timeouts = timeouts;
 
     let mut write_only = WriteOnly::default();
     if WriteOnly::is_set_in(kind, &initial) {
