@@ -195,6 +195,11 @@ spec:
                 required:
                 - source
                 type: object
+              defaultTags:
+                additionalProperties:
+                  type: string
+                description: Tags or labels for each resource of a kind that has them. A resource's own tag wins.
+                type: object
               endpoint:
                 properties:
                   hostnameImmutable:
@@ -244,6 +249,18 @@ spec:
                     type: object
                 required:
                 - url
+                type: object
+              ignoreTags:
+                description: Tags or labels that stay as the cloud has them, unless a resource sets them.
+                properties:
+                  keyPrefixes:
+                    items:
+                      type: string
+                    type: array
+                  keys:
+                    items:
+                      type: string
+                    type: array
                 type: object
               reconciliationPolicy:
                 properties:

@@ -60,6 +60,22 @@ spec:
                       type: string
                     type: object
                     x-kubernetes-map-type: granular
+                  timeouts:
+                    description: How long the plugin may take over each operation, such as 45m or 1h30m.
+                    properties:
+                      create:
+                        pattern: "^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"
+                        type: string
+                      delete:
+                        pattern: "^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"
+                        type: string
+                      read:
+                        pattern: "^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"
+                        type: string
+                      update:
+                        pattern: "^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"
+                        type: string
+                    type: object
                 required:
                 - region
                 type: object
@@ -452,9 +468,35 @@ spec:
                           type: string
                       type: object
                     type: array
+                  dependants:
+                    items:
+                      properties:
+                        apiVersion:
+                          type: string
+                        effect:
+                          type: string
+                        kind:
+                          type: string
+                        message:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        needsApproval:
+                          type: boolean
+                        path:
+                          type: string
+                      type: object
+                    type: array
+                  dependantsNote:
+                    type: string
                   id:
                     type: string
                   omitted:
+                    format: int64
+                    type: integer
+                  omittedDependants:
                     format: int64
                     type: integer
                 type: object

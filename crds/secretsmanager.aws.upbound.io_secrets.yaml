@@ -448,9 +448,35 @@ spec:
                           type: string
                       type: object
                     type: array
+                  dependants:
+                    items:
+                      properties:
+                        apiVersion:
+                          type: string
+                        effect:
+                          type: string
+                        kind:
+                          type: string
+                        message:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        needsApproval:
+                          type: boolean
+                        path:
+                          type: string
+                      type: object
+                    type: array
+                  dependantsNote:
+                    type: string
                   id:
                     type: string
                   omitted:
+                    format: int64
+                    type: integer
+                  omittedDependants:
                     format: int64
                     type: integer
                 type: object

@@ -258,7 +258,7 @@ pub struct Condition {
 
 /// A change that is planned and not yet made.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Plan {
     /// Identifies this plan.
     pub id: String,
@@ -268,6 +268,38 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// How many further changes are not listed.
     pub omitted: i64,
+    /// What refers to an external resource that is to be replaced.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dependants: Vec<Dependant>,
+    /// What the order of the replacement means for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dependants_note: Option<String>,
+    /// How many further dependants are not listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub omitted_dependants: Option<i64>,
+}
+
+/// One field of another resource that has its value from this one.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Dependant {
+    /// That resource's API version.
+    pub api_version: String,
+    /// Its kind.
+    pub kind: String,
+    /// Its namespace, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    /// Its name.
+    pub name: String,
+    /// The field, as its manifest spells it.
+    pub path: String,
+    /// `None`, `Update`, `Replace`, `DoesNotFollow` or `Unknown`.
+    pub effect: String,
+    /// Whether that change waits for an approval of its own.
+    pub needs_approval: bool,
+    /// The effect in words.
+    pub message: String,
 }
 
 /// One field that a plan would change.

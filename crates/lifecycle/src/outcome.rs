@@ -259,7 +259,7 @@ pub(crate) enum Notice {
     Replacing {
         plan: String,
     },
-    /// This object has a successor, and the policies do not allow Delete.
+    /// This object has a successor, and may not be deleted.
     Superseded(String),
     Created(String),
     /// The create failed, and made this object all the same.

@@ -92,6 +92,9 @@ pub struct Parameters {
     /// Terraform's `tags`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<std::collections::BTreeMap<String, String>>,
+    /// How long the plugin may take over each operation, such as 45m or 1h30m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeouts: Option<Timeouts>,
     /// Terraform's `vpc_id`.
     #[serde(rename = "vpcId", skip_serializing_if = "Option::is_none")]
     pub vpc_id: Option<String>,
@@ -101,6 +104,17 @@ pub struct Parameters {
     /// Sets vpcId from the VPC with these labels.
     #[serde(rename = "vpcIdSelector", skip_serializing_if = "Option::is_none")]
     pub vpc_id_selector: Option<common::Selector>,
+}
+
+/// The fields of `spec.forProvider.timeouts`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timeouts {
+    ///
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub create: Option<String>,
+    ///
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delete: Option<String>,
 }
 
 /// The fields of `status.atProvider`.

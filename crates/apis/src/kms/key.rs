@@ -62,9 +62,20 @@ pub struct Parameters {
     /// Terraform's `tags`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<std::collections::BTreeMap<String, String>>,
+    /// How long the plugin may take over each operation, such as 45m or 1h30m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeouts: Option<Timeouts>,
     /// Terraform's `xks_key_id`.
     #[serde(rename = "xksKeyId", skip_serializing_if = "Option::is_none")]
     pub xks_key_id: Option<String>,
+}
+
+/// The fields of `spec.forProvider.timeouts`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timeouts {
+    ///
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub create: Option<String>,
 }
 
 /// The fields of `status.atProvider`.

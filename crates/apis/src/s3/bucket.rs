@@ -38,6 +38,26 @@ pub struct Parameters {
     /// Terraform's `tags`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<std::collections::BTreeMap<String, String>>,
+    /// How long the plugin may take over each operation, such as 45m or 1h30m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeouts: Option<Timeouts>,
+}
+
+/// The fields of `spec.forProvider.timeouts`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timeouts {
+    ///
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub create: Option<String>,
+    ///
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read: Option<String>,
+    ///
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub update: Option<String>,
+    ///
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delete: Option<String>,
 }
 
 /// The fields of `status.atProvider`.
