@@ -133,6 +133,9 @@ fn doc(marker: &str, prose: &str) -> String {
     // The compiler refuses characters that change the direction of text.
     let is_direction = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let prose = prose.replace("```", "`").replace(is_direction, "");
+    if prose.trim().is_empty() {
+        return String::new();
+    }
     let (mut text, mut column) = (marker.to_owned(), 0);
     for word in prose.split_whitespace() {
         // A line that starts with punctuation or a number could read as a list or a heading.

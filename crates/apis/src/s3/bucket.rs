@@ -46,16 +46,12 @@ pub struct Parameters {
 /// The fields of `spec.forProvider.timeouts`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeouts {
-    ///
     #[serde(skip_serializing_if = "Option::is_none")]
     pub create: Option<String>,
-    ///
     #[serde(skip_serializing_if = "Option::is_none")]
     pub read: Option<String>,
-    ///
     #[serde(skip_serializing_if = "Option::is_none")]
     pub update: Option<String>,
-    ///
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delete: Option<String>,
 }

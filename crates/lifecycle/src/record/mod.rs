@@ -4,6 +4,7 @@ mod aftermath;
 mod contest;
 mod denials;
 mod envelope;
+mod holdings;
 mod lineage;
 mod links;
 mod origin;
@@ -16,8 +17,9 @@ pub use self::{
     aftermath::{Silence, TwinWatch},
     contest::{Rival, Verdict, settle},
     denials::{DENIAL_SPACING, Denials},
+    holdings::Holdings,
     lineage::{Fingerprint, Outline, Succession},
-    links::{Forecast, Holdings, Link, Links, Source, text},
+    links::{Forecast, Link, Links, Source, text},
     origin::{FirstValue, Origin, Role},
     provenance::{Provenance, Trial},
     standing::{CONSISTENCY_GRACE, Standing},
