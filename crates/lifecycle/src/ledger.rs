@@ -7,13 +7,13 @@ use jetbridge_value::Instance;
 
 use crate::{
     address,
-    dependants::Dependants,
+    dependant::Dependants,
     halt::{Halt, Problem},
-    inputs::Resolution,
     naming,
     outcome::Manager,
     pass::Pass,
     record::{Record, Rival, Stored, Verdict, settle},
+    resolution::Resolution,
     resource::annotation,
     world::{Cluster, Fault, Store},
 };

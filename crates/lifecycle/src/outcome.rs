@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::{
     baseline::Baseline,
-    dependants::Dependants,
+    dependant::Dependants,
     halt::{Halt, Problem},
     plan::{Action, Plan},
     record::Provenance,

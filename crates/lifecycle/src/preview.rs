@@ -10,7 +10,8 @@ use serde_json::{Value as Json, json};
 use crate::{
     compare::{Comparison, Creation, Fit, compare},
     decide::{Decision, Operation},
-    dependants::{self, Dependants},
+    dependant::Dependants,
+    dependants,
     desired::Inputs,
     halt::{Halt, Halting},
     inputs,

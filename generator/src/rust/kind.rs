@@ -123,8 +123,11 @@ fn field_doc(member: &Member<'_>) -> String {
         Need::ToWrite => "Required unless the resource is only observed. ",
         Need::Always => "Required. ",
     };
-    let origin =
-        member.property.map_or_else(String::new, |p| format!("Terraform's `{}`. ", p.name));
+    let origin = match member.property {
+        Some(property) => format!("Terraform's `{}`. ", property.name),
+        None if member.description.is_empty() => format!("The field `{}`. ", member.name),
+        None => String::new(),
+    };
     format!("{origin}{need}{}", member.description)
 }
 
@@ -133,9 +136,6 @@ fn doc(marker: &str, prose: &str) -> String {
     // The compiler refuses characters that change the direction of text.
     let is_direction = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let prose = prose.replace("```", "`").replace(is_direction, "");
-    if prose.trim().is_empty() {
-        return String::new();
-    }
     let (mut text, mut column) = (marker.to_owned(), 0);
     for word in prose.split_whitespace() {
         // A line that starts with punctuation or a number could read as a list or a heading.

@@ -109,8 +109,10 @@ pub struct Parameters {
 /// The fields of `spec.forProvider.timeouts`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeouts {
+    /// The field `create`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub create: Option<String>,
+    /// The field `delete`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delete: Option<String>,
 }

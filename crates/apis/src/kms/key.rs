@@ -73,6 +73,7 @@ pub struct Parameters {
 /// The fields of `spec.forProvider.timeouts`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeouts {
+    /// The field `create`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub create: Option<String>,
 }

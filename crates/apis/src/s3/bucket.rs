@@ -46,12 +46,16 @@ pub struct Parameters {
 /// The fields of `spec.forProvider.timeouts`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeouts {
+    /// The field `create`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub create: Option<String>,
+    /// The field `read`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub read: Option<String>,
+    /// The field `update`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub update: Option<String>,
+    /// The field `delete`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delete: Option<String>,
 }

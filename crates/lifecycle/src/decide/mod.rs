@@ -10,7 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::{
     approval,
     compare::{Comparison, Creation, Difference, Fit},
-    dependants::Dependants,
+    dependant::Dependants,
     desired::Inputs,
     halt::{Halt, Lag, Problem},
     outcome::{Awaited, Hold, Manager},

@@ -8,10 +8,11 @@ use crate::{
     compare::{Comparison, Fit, material},
     desired::Inputs,
     halt::{Halt, Halting},
-    inputs::{self, Upcoming},
+    inputs,
     ledger::Ledger,
     pass::Pass,
     record::Forecast,
+    resolution::Upcoming,
     world::World,
 };
 

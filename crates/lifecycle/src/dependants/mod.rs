@@ -3,23 +3,19 @@
 //! Each dependant keeps its [`Link`]s in its own record, which the store finds by their targets.
 //! So the target needs to know nothing of a dependant's kind, which another controller may serve.
 
-mod effect;
 mod forecast;
 
 use std::collections::HashSet;
 
 use jetbridge_model::Kind;
 use jetbridge_value::Value;
-use jiff::SignedDuration;
 use serde_json::json;
 
-pub use self::{
-    effect::{Dependant, Effect, Reason},
-    forecast::forecast,
-};
+pub use self::forecast::forecast;
 use crate::{
     approval::{self, ReplacementPolicy},
     compare::{Comparison, Creation, Fit},
+    dependant::{Dependant, Dependants, Effect, OUTSIDERS_GRACE, Reason, Stage},
     desired::Inputs,
     halt::{Halt, Halting},
     inputs::value_in_outline,
@@ -34,32 +30,6 @@ use crate::{
     tenancy,
     world::{Reads, Target, TargetQuery, World},
 };
-
-/// How long another tenant's resources may keep a replaced object in the cloud.
-pub const OUTSIDERS_GRACE: SignedDuration = SignedDuration::from_hours(1);
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Dependants {
-    pub named: Vec<Dependant>,
-    /// There are others, of which the resource's readers may learn nothing more.
-    pub has_outsiders: bool,
-    pub stage: Stage,
-    /// Whether a successor could give them the very same values, although its plan does not say.
-    pub may_keep_values: bool,
-}
-
-/// Where the replacement stands, and what is to become of the old object.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Stage {
-    DeleteFirst,
-    CreateFirst,
-    /// It is to be left in the cloud.
-    LetGo,
-    /// It is deposed, and these dependants still use it.
-    InUse,
-    /// The dependants could not be looked up.
-    Unchecked,
-}
 
 impl Dependants {
     fn new(stage: Stage, may_keep_values: bool) -> Self {

@@ -11,9 +11,7 @@ use serde_json::Value as Json;
 
 pub use self::{
     ownership::{repoint, resume},
-    references::{
-        Resolution, Upcoming, is_applier, offer, reference_value, target_queries, value_in_outline,
-    },
+    references::{is_applier, offer, reference_value, target_queries, value_in_outline},
 };
 use crate::{
     desired::Inputs,

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Value as Json, json};
 
 use crate::{
-    dependants::{Dependant, Dependants, Effect, OUTSIDERS_GRACE, Reason, Stage},
+    dependant::{Dependant, Dependants, Effect, OUTSIDERS_GRACE, Reason, Stage},
     outcome::{Mismatch, Unheeded},
     resource::annotation::{APPROVED_PLAN, IGNORE_FIELDS, REPLACEMENT},
     status::listed,

@@ -14,6 +14,7 @@ use crate::{
     halt::{Halt, Halting},
     outcome::{Mismatch, Unheeded},
     record::{Link, Outline, Record, Source, text},
+    resolution::substitute,
     resource::Resource,
     world::{Cluster, Found, Store},
 };
@@ -190,17 +191,4 @@ fn shows_usable(target: &Resource, record: &Record) -> bool {
 
 fn elements(value: &Json) -> &[Json] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
-}
-
-/// `moves` has the new values by the text of the old ones.
-pub fn substitute(value: &mut Json, moves: &HashMap<String, Json>) {
-    let all = match value {
-        Json::Array(all) => all.as_mut_slice(),
-        one => std::slice::from_mut(one),
-    };
-    for one in all {
-        if let Some(new) = moves.get(&text(one)) {
-            *one = new.clone();
-        }
-    }
 }

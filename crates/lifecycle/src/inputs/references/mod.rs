@@ -26,47 +26,13 @@ pub use self::{
 };
 use crate::{
     halt::Halt,
-    outcome::{Notice, Unheeded},
+    outcome::Notice,
     pass::Pass,
     record::{Forecast, Holdings, Link, Links, Record, Resolved, Source, text},
+    resolution::{Resolution, Upcoming},
     resource::Resource,
     world::{Cluster, Found, Store, TargetQuery, Writer},
 };
-
-#[derive(Default)]
-pub struct Resolution {
-    /// The spec with every reference's value filled in.
-    pub spec: Json,
-    pub upcoming: Vec<Upcoming>,
-    pub unheeded: Vec<Unheeded>,
-}
-
-/// A value that is to follow its target, once that is replaced.
-pub struct Upcoming {
-    /// Its position among the record's links.
-    pub link: usize,
-    /// Where the field lies in the spec, as a JSON pointer.
-    place: String,
-    old: Json,
-    new: Json,
-    /// A preview takes the replacement of the target that this describes as done.
-    pub foreseen: Option<String>,
-}
-
-impl Resolution {
-    /// The spec as it would be after following these.
-    pub fn spec_after<'a>(&self, upcoming: impl Iterator<Item = &'a Upcoming>) -> Json {
-        let mut moves: BTreeMap<&str, HashMap<String, Json>> = BTreeMap::new();
-        for Upcoming { place, old, new, .. } in upcoming {
-            moves.entry(place).or_default().insert(text(old), new.clone());
-        }
-        let mut spec = self.spec.clone();
-        for (place, moves) in moves {
-            spec.pointer_mut(place).into_iter().for_each(|value| follow::substitute(value, &moves));
-        }
-        spec
-    }
-}
 
 /// Resolves and follows references, and notes in the record what they lead to.
 ///

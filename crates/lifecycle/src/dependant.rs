@@ -1,6 +1,7 @@
-//! What the replacement of its target means for one dependant.
+//! What the replacement of its target means for each dependant.
 
 use jetbridge_model::Names;
+use jiff::SignedDuration;
 
 use crate::{
     approval::{self, ReplacementPolicy},
@@ -10,6 +11,32 @@ use crate::{
     record::{Forecast, Link, Record, Source},
     resource::Resource,
 };
+
+/// How long another tenant's resources may keep a replaced object in the cloud.
+pub const OUTSIDERS_GRACE: SignedDuration = SignedDuration::from_hours(1);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dependants {
+    pub named: Vec<Dependant>,
+    /// There are others, of which the resource's readers may learn nothing more.
+    pub has_outsiders: bool,
+    pub stage: Stage,
+    /// Whether a successor could give them the very same values, although its plan does not say.
+    pub may_keep_values: bool,
+}
+
+/// Where the replacement stands, and what is to become of the old object.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Stage {
+    DeleteFirst,
+    CreateFirst,
+    /// It is to be left in the cloud.
+    LetGo,
+    /// It is deposed, and these dependants still use it.
+    InUse,
+    /// The dependants could not be looked up.
+    Unchecked,
+}
 
 /// One field of another resource that has a value from the object.
 #[derive(Debug, Clone, PartialEq)]
@@ -55,7 +82,7 @@ pub enum Reason {
 
 impl Effect {
     /// `has_followed` says that the spec has the successor's value already.
-    pub(super) fn of(
+    pub(crate) fn of(
         resource: &Resource,
         record: &Record,
         link: &Link,
