@@ -50,8 +50,10 @@ impl<'a> TagMap<'a> {
         keys.into_iter().find(|other| self.folded(other) == wanted)
     }
 
+    /// Whether the author of this spec has set the key.
     pub fn is_set_in(&self, object: &Value, key: &str) -> bool {
-        self.find(object.at(&self.path).entries().map(|(key, _)| key), key).is_some()
+        !self.policy.outranks_spec
+            && self.find(object.at(&self.path).entries().map(|(key, _)| key), key).is_some()
     }
 
     /// Whether it is a default, or the object still bears it as one.

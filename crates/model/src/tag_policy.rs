@@ -18,6 +18,8 @@ pub struct TagPolicy {
     pub ignored_prefixes: Vec<String>,
     /// The keys that one object is known to bear as defaults. Those that are none any more are to go.
     pub borne: BTreeSet<String>,
+    /// The tags in that object's spec were initialised late, so they override nothing.
+    pub outranks_spec: bool,
 }
 
 /// The tags that a cloud turns down, as regular expressions for a whole key or value, each with its reason.
@@ -72,6 +74,7 @@ impl TagPolicy {
             ignored_keys: keys?,
             ignored_prefixes: prefixes?,
             borne: BTreeSet::new(),
+            outranks_spec: false,
         })
     }
 }

@@ -8,7 +8,7 @@ use jetbridge_value::{Change, Instance, Value, diff};
 use super::difference::Difference;
 use crate::{
     desired::Inputs,
-    halt::Halt,
+    halt::{Halt, Halting, Problem},
     pass::Pass,
     record::Record,
     tag_map::TagMap,
@@ -23,9 +23,12 @@ pub async fn added_to<W: Cluster + Plugin>(
     object: &Instance,
     is_excused: impl Fn(&Change) -> bool,
 ) -> Result<Difference, Halt> {
+    // The defaults may be why the last update failed, so the spec's changes go alone.
+    let has_failed = record.repeat.as_ref().is_some_and(|repeat| repeat.error.is_some());
     // Whether another resource's record is this one's goes by the spec alone.
     let is_due = inputs.policies.update
         && difference.forced.is_empty()
+        && (difference.changes.is_empty() || !has_failed)
         && record.uid == pass.resource().uid();
     let Some(map) = TagMap::of(pass.kind(), &inputs.tags).filter(|_| is_due) else {
         return Ok(difference);
@@ -59,10 +62,15 @@ pub async fn added_to<W: Cluster + Plugin>(
     tags.retain(|_, value| !value.is_null());
     let added = tags.len().saturating_sub(count);
     config.replace_at(&map.path, Value::Map(tags));
-    if let Err(error) = map.require_room(&config, added) {
-        return if difference.changes.is_empty() { Err(error.into()) } else { Ok(difference) };
-    }
-    let tagged = Difference::plan(pass, object, config).await?;
+    let tagged = match map.require_room(&config, added) {
+        Ok(()) => Difference::plan(pass, object, config).await.tolerated()?,
+        Err(error) => Err(Problem::Stated(error.to_string())),
+    };
+    let tagged = match tagged {
+        Ok(tagged) => tagged,
+        Err(problem) if difference.changes.is_empty() => return Err(problem.into()),
+        Err(_) => return Ok(difference),
+    };
     let takes = tagged.changes.iter().any(|change| change.path.starts_with(&map.path));
     Ok(if takes && tagged.forced.is_empty() { tagged } else { difference })
 }

@@ -97,16 +97,17 @@ impl<W: Cluster + Plugin> Rounds<'_, '_, W> {
         {
             difference.changes.clear();
         }
+        if inputs.policies.update {
+            let Difference { config, changes, .. } = &difference;
+            supplier
+                .supplement
+                .validate(pass, &inputs.desired, &object.state, config, !changes.is_empty())
+                .await?;
+        }
         let is_excused = |change: &Change| immaterial(change).is_some();
         let mut difference =
             default_tags::added_to(difference, pass, (record, inputs), object, is_excused).await?;
         difference.supplement = supplier.supplement.clone();
-        if inputs.policies.update {
-            let Difference { supplement, config, changes, .. } = &difference;
-            supplement
-                .validate(pass, &inputs.desired, &object.state, config, !changes.is_empty())
-                .await?;
-        }
         Ok(difference)
     }
 }

@@ -28,7 +28,7 @@ use crate::{
     record::{Completion, Create, Doubt, Object, Provenance, Record, Standing},
     resource::{Resource, annotation},
     status::whole_seconds,
-    succession,
+    succession, tags,
     world::{Applier, ApplyReply},
 };
 
@@ -105,6 +105,7 @@ pub async fn create(
     record.provenance = Provenance::Created;
     record.denials = None;
     record.unsent.clear();
+    record.default_tags = tags::borne_defaults(kind, inputs, &made.state);
     origin::forget(record, &creation.supplement.dropped);
     origin::capture(kind, record, inputs, &made.state, Birth::Created);
     record.name_successor(name.clone(), pass.resource().external_name());

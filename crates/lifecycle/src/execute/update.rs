@@ -46,7 +46,8 @@ pub async fn update(
         }
     };
     let (mut updated, error) = (applied.instance.clone(), succeeded(&applied).err());
-    let Execution { pass, ledger: Ledger { record, .. }, .. } = execution;
+    let Execution { pass, ledger: Ledger { record, .. }, inputs, .. } = execution;
+    record.default_tags.extend(tags::borne_defaults(kind, inputs, &updated.state));
     let count = repeat.count.saturating_add(error.is_none().into());
     record.repeat =
         Some(Repeat { count, error: error.as_ref().map(|error| words(pass, error)), ..repeat });

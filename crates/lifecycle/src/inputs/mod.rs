@@ -17,7 +17,7 @@ use crate::{
     desired::Inputs,
     halt::{Halt, Halting, Problem, Step},
     ledger::Ledger,
-    naming,
+    naming, origin,
     outcome::{End, Findings, Readiness},
     pass::Pass,
     policy::Policies,
@@ -76,7 +76,11 @@ pub async fn of_spec(
     let region = naming::region(pass.kind(), &desired.initial);
     let connected = pass.world.connect(region).await.during(Step::Connect)?;
     pass.mask.extend(connected.secrets);
-    let tags = TagPolicy { borne: record.default_tags.clone(), ..connected.tags };
+    let own = origin::without_written(pass.kind(), record, &desired.initial);
+    let outranks_spec = own
+        .zip(pass.kind().tag_path())
+        .is_some_and(|(own, tags)| own.at(&tags) != desired.initial.at(&tags));
+    let tags = TagPolicy { borne: record.default_tags.clone(), outranks_spec, ..connected.tags };
     Ok(Inputs { policies, desired, facts: connected.facts, tags })
 }
 

@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{
     kinds::{add, changed, kind, tagged_kind},
+    replica::Mishap,
     world::World,
 };
 
@@ -246,4 +247,47 @@ fn no_change_of_a_default_waits_for_those_before_it() {
         world.set_defaults(json!({"env": value.to_string()}));
         assert_eq!(world.held_tags()["env"], value.to_string());
     }
+}
+
+#[test]
+fn tags_that_were_initialised_late_override_no_policy() {
+    let mut world = made(labelled("tags"), json!({}), json!({}));
+    world.tag_in_cloud("owner", "alice");
+    world.tag_in_cloud("team", "old");
+    world.record = None;
+    world.clean_passes(3);
+    assert_eq!(world.resource().spec()["forProvider"]["tags"]["owner"], "alice");
+    world.tags.ignored_keys = vec!["owner".into()];
+    world.tag_in_cloud("owner", "bob");
+    world.set_defaults(json!({"team": "new"}));
+    assert_eq!(world.held_tags(), json!({"owner": "bob", "team": "new"}));
+    world.assert_at_rest();
+}
+
+#[test]
+fn a_default_that_is_removed_right_after_the_create_goes() {
+    let mut world = World::new(labelled("tags"), &json!({}));
+    world.tags.defaults.insert("env".into(), "a".into());
+    world.clean_passes(1);
+    world.set_defaults(json!({}));
+    assert_eq!(world.held_tags(), json!({}));
+}
+
+#[test]
+fn a_default_neither_holds_up_the_spec_nor_costs_a_first_value() {
+    let mut world = made(labelled("tags"), json!({}), json!({}));
+    world.tags.defaults.insert("env".into(), "a".into());
+    world.edit(json!({"size": "2"}));
+    world.pass(0, &mut |effect| effect.is_apply().then_some(Mishap::Rejected));
+    world.clean_passes(1);
+    assert_eq!((world.held("size"), world.held_tags()), (json!("2"), json!({})));
+
+    world.drift(json!({"name": "excludes the size"}));
+    world.conflict = Some(["name", "size"]);
+    world.record = None;
+    world.clean_passes(3);
+    assert_eq!(
+        (world.held("name"), world.held_tags()),
+        (json!("excludes the size"), json!({"env": "a"}))
+    );
 }
